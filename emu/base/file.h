@@ -1,0 +1,26 @@
+/* Reading files, and writing them whole or not at all. */
+#ifndef EMU_BASE_FILE_H
+#define EMU_BASE_FILE_H
+
+#include "emu/base/memory.h"
+
+#include <stdio.h>
+
+/* Refuses a folder, or more than `limit` bytes. A NUL follows the contents, outside `size`. */
+bool file_read(const char *path, size_t limit, buffer *contents, problem *why);
+
+/* Written beside its destination, and renamed over it on commit, so that a full disk, a signal
+ * or a kill leaves the old file. "-", a device or a pipe is written directly. */
+typedef struct output output;
+
+output *output_open(const char *path, problem *why);
+FILE *output_stream(output *file);
+bool output_commit(output *file, problem *why); /* reports any earlier write error; frees */
+void output_discard(output *file);              /* NULL is allowed */
+
+bool file_write(const char *path, const void *bytes, size_t size, problem *why);
+bool file_exists(const char *path);
+bool folder_exists(const char *path);
+bool folder_create(const char *path, problem *why); /* with its parents */
+
+#endif

@@ -1,0 +1,92 @@
+/* A running original: a program in an emulated machine, seen as named words and routines. */
+#ifndef EMU_ORIGINAL_ORIGINAL_H
+#define EMU_ORIGINAL_ORIGINAL_H
+
+#include "emu/original/program.h"
+#include "emu/state/call.h"
+
+typedef struct original original;
+
+typedef enum {
+    RUN_OK,
+    RUN_REFUSED, /* the input is at fault */
+    RUN_FAULTED, /* the original faulted, ran away or called an unknown import */
+} run_status;
+
+typedef struct {
+    const uint8_t *level; /* for the original's loader; or NULL */
+    size_t level_size;
+} original_def;
+
+/* Brings a fresh guest to step 0. The program must outlive it. */
+run_status original_start(const program *source, const original_def *def, original **started,
+                          problem *why);
+void original_close(original *guest); /* NULL is allowed */
+
+const program *original_program(const original *guest);
+const layout *original_layout(const original *guest);
+
+/* "Unicorn 2.1.2", for instance. */
+const char *original_engine(void);
+
+/* The codec. `words` is a whole state, of which only the scope is touched. */
+void original_read(original *guest, state_scope scope, uint32_t *words);
+void original_write(original *guest, state_scope scope, const uint32_t *words);
+void original_write_word(original *guest, uint32_t word, uint32_t value);
+
+/* Stores 32 bits at an address or symbol, as a user typed it. */
+bool original_poke(original *guest, const char *address, uint32_t value, problem *why);
+
+/* The profile's values for the port's assumed constants, some perhaps read from the guest. */
+typedef struct {
+    const char *name;
+    const char *place; /* "file:line", for messages */
+    uint32_t value;
+} original_constant;
+
+const original_constant *original_constants(const original *guest, size_t *count);
+
+/* Runs the routine named "step". */
+run_status original_step(original *guest, problem *why);
+
+/* Runs what the original does between steps, if the profile names any such routine. */
+run_status original_between_steps(original *guest, problem *why);
+
+/* Makes one call by itself: writes the entry's scope of state, and its buffers, and runs the
+ * routine. `returned` gets the same scope. */
+run_status original_call(original *guest, const call_frame *entry, call_frame *returned,
+                         problem *why);
+
+/* Sees each call of a profile's routine as it returns, inner calls first. Frames hold the scope
+ * that the profile says the routine touches, or the whole state on request. */
+typedef struct {
+    void (*returned)(void *user, const call_frame *entry, const call_frame *exit);
+    void *user;
+    const bool *routines; /* which to see, one flag for each of the program's; NULL for all */
+    bool whole_state;
+} call_observer;
+
+void original_observe(original *guest, const call_observer *observer); /* NULL to stop */
+
+/* Memory that changed although no field, stack or scratch area accounts for it. */
+typedef struct {
+    uint32_t address;
+    uint32_t before;
+    uint32_t after;
+    int32_t car;     /* or NO_CAR */
+    char place[128]; /* "model+0x24", "lap_record+0x4", "heap 0x10000040" */
+} stray_word;
+
+typedef enum {
+    AUDIT_RECORDS,    /* the profile's records alone: cheap enough for every step */
+    AUDIT_ALL_MEMORY, /* all that is writable */
+} audit_depth;
+
+/* Takes memory as it is now as the baseline. original_start does this. */
+void original_audit_reset(original *guest);
+
+/* Gives how many stray words have changed since the baseline, describes the first `capacity`,
+ * and takes their new values into the baseline. */
+size_t original_audit(original *guest, audit_depth depth, stray_word *strays, size_t capacity);
+
+#endif

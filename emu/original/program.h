@@ -1,0 +1,49 @@
+/* An executable together with its profile: checked against each other, and not yet running. */
+#ifndef EMU_ORIGINAL_PROGRAM_H
+#define EMU_ORIGINAL_PROGRAM_H
+
+#include "emu/state/signature.h"
+
+#include <stddef.h>
+
+typedef struct program program;
+
+typedef struct {
+    const char *profile_path;
+    const char *image_path;  /* NULL for the file that the profile names */
+    const char *data_folder; /* the last place to look for files that the profile names; or NULL */
+    bool any_image;          /* skip the identity check */
+} program_def;
+
+program *program_open(const program_def *def, problem *why);
+void program_close(program *opened); /* NULL is allowed */
+
+typedef struct {
+    const char *name; /* the profile's name for it */
+    const char *image_path;
+    const char *profile_path;
+    char sha256[65];
+    bool stand_in;
+    bool identity_matches; /* false only under any_image */
+    uint16_t control_word;
+} program_identity;
+
+const program_identity *program_identify(const program *opened);
+
+#define NO_ROUTINE UINT32_MAX
+
+uint32_t program_routine_count(const program *opened);
+const signature *program_routine(const program *opened, uint32_t routine);
+uint32_t program_routine_address(const program *opened, uint32_t routine);
+uint32_t program_find_routine(const program *opened, const char *name); /* or NO_ROUTINE */
+
+/* A figure for the summary: how much a field grows, or how often a routine is called. */
+typedef struct {
+    const char *name;
+    const char *field_name; /* or NULL */
+    uint32_t routine;       /* or NO_ROUTINE */
+} program_counter;
+
+const program_counter *program_counters(const program *opened, size_t *count);
+
+#endif

@@ -1,0 +1,32 @@
+/* One moment of a call: its entry, or its return. */
+#ifndef EMU_STATE_CALL_H
+#define EMU_STATE_CALL_H
+
+#include "emu/base/memory.h"
+#include "emu/state/signature.h"
+
+typedef struct {
+    uint32_t value; /* a value, or a car's number; for a buffer, 0 if null and otherwise 1 */
+    buffer data;    /* a buffer's bytes */
+} call_arg;
+
+/* All zeros is an empty frame. Its storage is kept and used again from call to call. */
+typedef struct {
+    uint32_t routine; /* an index into the routines of whoever made the frame */
+    uint32_t arg_count;
+    call_arg args[SIGNATURE_MAX_ARGS];
+    uint32_t result;   /* at the return; 0 if the routine has none */
+    state_scope scope; /* the part of `state` that is filled in */
+    uint32_t *state;
+    uint32_t word_count;
+} call_frame;
+
+/* Makes `state` this long. Added words are zero. */
+void call_frame_resize(call_frame *frame, uint32_t word_count);
+void call_frame_copy(call_frame *to, const call_frame *from);
+void call_frame_free(call_frame *frame);
+
+/* "damage(car 3, parts 0x30, strength 12.5)". The caller frees it. */
+char *call_frame_text(const call_frame *frame, const signature *routine);
+
+#endif
