@@ -1,0 +1,20 @@
+/* Library routines that the host can serve. They touch nothing but guest memory. */
+#ifndef EMU_MACHINE_BUILTINS_H
+#define EMU_MACHINE_BUILTINS_H
+
+#include "emu/machine/hooks.h"
+
+typedef struct {
+    const char *name;
+    call_convention convention; /* as an import; a copy linked into the image may have another */
+    size_t argument_count;
+    uint32_t (*run)(machine *guest, const uint32_t *arguments); /* from an `entered` callback */
+} builtin;
+
+const builtin *builtin_list(size_t *count);
+const builtin *builtin_find(const char *name); /* or NULL */
+
+/* Serves each import that has a built-in's name. A later hook replaces it. */
+void builtin_serve_imports(machine *guest);
+
+#endif
