@@ -26,6 +26,13 @@ void call_frame_resize(call_frame *frame, uint32_t word_count);
 void call_frame_copy(call_frame *to, const call_frame *from);
 void call_frame_free(call_frame *frame);
 
+/* The bytes that the signature gives an argument, from the values on entry. 0 for a null buffer
+ * or no buffer. It may be past CALL_MAX_BUFFER_BYTES. */
+uint64_t call_buffer_size(const call_frame *entry, const signature *routine, uint32_t arg);
+
+/* An argument, a result or a buffer's item, in its unit. */
+number_text call_value_text(word_unit unit, uint32_t word);
+
 /* "damage(car 3, parts 0x30, strength 12.5)". The caller frees it. */
 char *call_frame_text(const call_frame *frame, const signature *routine);
 

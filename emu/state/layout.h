@@ -50,7 +50,7 @@ typedef struct {
 
 /* Keeps the order of the global fields, and of the car fields. Refuses a repeated name. */
 bool layout_add(layout *words, const field *added, problem *why);
-void layout_copy(layout *to, const layout *from);
+void layout_copy(layout *to, const layout *from); /* overwrites `to` without freeing it */
 void layout_free(layout *words);
 
 uint32_t layout_word_count(const layout *words);
