@@ -1,0 +1,102 @@
+#include "emu/base/file.h"
+
+#include "emu/base/number.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool refuse_size(size_t limit, problem *why)
+{
+    return fail(why, "the file is larger than the limit of %s bytes", with_commas(limit).text);
+}
+
+static bool read_stream(FILE *stream, size_t limit, buffer *contents, problem *why)
+{
+    struct stat status;
+    if (fstat(fileno(stream), &status) != 0) {
+        return fail(why, "%s", strerror(errno));
+    }
+    if (S_ISDIR(status.st_mode)) {
+        return fail(why, "this is a folder, not a file");
+    }
+    if ((uint64_t)status.st_size > limit) {
+        return refuse_size(limit, why);
+    }
+    /* One byte more than is expected meets the end at once, and leaves room for the NUL.
+     * A pipe does not know its size, and takes more turns. */
+    for (size_t wanted = (size_t)status.st_size + 1; !feof(stream); wanted = 1 << 16) {
+        const size_t got = fread(buffer_extend(contents, wanted), 1, wanted, stream);
+        contents->size -= wanted - got;
+        if (ferror(stream)) {
+            return fail(why, "cannot read: %s", strerror(errno));
+        }
+        if (contents->size > limit) {
+            return refuse_size(limit, why);
+        }
+    }
+    return true;
+}
+
+bool file_read(const char *path, size_t limit, buffer *contents, problem *why)
+{
+    *contents = (buffer){0};
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        return fail(why, "%s: %s", path, strerror(errno));
+    }
+    const bool was_read = read_stream(stream, limit, contents, why);
+    fclose(stream);
+    if (!was_read) {
+        buffer_free(contents);
+        return fail_at(why, "%s", path);
+    }
+    return true;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, problem *why)
+{
+    output *file = output_open(path, why);
+    if (!file) {
+        return false;
+    }
+    if (size) {
+        fwrite(bytes, 1, size, output_stream(file));
+    }
+    return output_commit(file, why);
+}
+
+bool file_exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+bool folder_exists(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool create_one_folder(const char *path, problem *why)
+{
+    const int error = mkdir(path, 0777) == 0 ? 0 : errno;
+    return folder_exists(path) ||
+           fail(why, "%s: cannot create the folder: %s", path, strerror(error));
+}
+
+bool folder_create(const char *path, problem *why)
+{
+    char *parent = duplicate_text(path);
+    bool created = true;
+    for (char *at = parent; created && *at; at++) {
+        if (*at == '/' && at != parent) {
+            *at = '\0';
+            created = create_one_folder(parent, why);
+            *at = '/';
+        }
+    }
+    free(parent);
+    return created && create_one_folder(path, why);
+}
