@@ -1,0 +1,49 @@
+/* The harness's side of podcheck_port.h: the built-in port, or a --port library. */
+#ifndef COMPARE_PORT_PORT_H
+#define COMPARE_PORT_PORT_H
+
+#include "emu/original/original.h"
+
+typedef struct port_library port_library;
+
+/* A NULL path gives the built-in port. The table is checked here. */
+port_library *port_library_open(const char *path, problem *why);
+void port_library_close(port_library *library); /* NULL is allowed */
+
+const char *port_library_name(const port_library *library);
+
+/* Its own routines and those that it inherits. */
+uint32_t port_routine_count(const port_library *library);
+const signature *port_routine(const port_library *library, uint32_t routine);
+uint32_t port_find_routine(const port_library *library, const char *name); /* or NO_ROUTINE */
+
+typedef struct port port;
+
+typedef struct {
+    const uint8_t *level; /* or NULL */
+    size_t level_size;
+    uint32_t cars;
+    const original_constant *constants; /* one that no table takes is an error */
+    size_t constant_count;
+
+    /* The layout that this copy will be compared with, or NULL. For each stub that it has words
+     * for (NAME.calls, NAME.digest, NAME.arg0...), the port gets the same words, which
+     * report_call keeps. The built-in port's "sound" is always there. */
+    const layout *peer;
+} port_def;
+
+/* A fresh copy at step 0. The library must outlive it. */
+port *port_start(const port_library *library, const port_def *def, problem *why);
+void port_close(port *running); /* NULL is allowed */
+
+/* Word w of the layout is port_memory()[port_slots()[w]]. The memory is the copy's whole state. */
+const layout *port_layout(const port *running);
+uint32_t *port_memory(port *running);
+uint32_t port_memory_words(const port *running);
+const uint32_t *port_slots(const port *running);
+
+/* Runs a routine on the state as it is. Buffers are changed in place. Gives the result, or 0 for
+ * a routine that has none. */
+uint32_t port_call(port *running, uint32_t routine, call_arg *args);
+
+#endif

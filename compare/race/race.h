@@ -1,0 +1,39 @@
+/* A race file, compiled: the level, and what decides each step's inputs. notes/races.md gives the
+ * syntax. */
+#ifndef COMPARE_RACE_RACE_H
+#define COMPARE_RACE_RACE_H
+
+#include "emu/base/problem.h"
+
+#include <podphys/podphys.h>
+
+#define RACE_EXTENSION ".race"
+
+typedef struct race race;
+
+race *race_load(const char *path, problem *why);
+void race_free(race *loaded); /* NULL is allowed */
+
+typedef struct {
+    const char *name;  /* the file's, without its extension */
+    const char *about; /* one line, or "" */
+    const char *text;  /* the file, as UTF-8 */
+    pod_level level;
+    uint32_t cars;
+    uint64_t max_steps;
+} race_facts;
+
+const race_facts *race_facts_of(const race *loaded);
+
+/* Plays the frame clock and the drivers. The same race and states give the same inputs, with any
+ * compiler. */
+typedef struct race_player race_player;
+
+race_player *race_player_start(const race *loaded);
+void race_player_free(race_player *player); /* NULL is allowed */
+
+/* Reads the state after the last step, and sets its frame_time and inputs for the next. They
+ * change only between frames. False when the race is over. */
+bool race_player_next(race_player *player, pod_state *state);
+
+#endif

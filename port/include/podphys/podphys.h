@@ -1,0 +1,10 @@
+/* libpodphys: POD Gold's reported collision and damage rules, with assumed arithmetic and a drive
+ * model of our own. It has not been checked against the game. */
+#ifndef PODPHYS_PODPHYS_H
+#define PODPHYS_PODPHYS_H
+
+#include "podphys/level.h"
+#include "podphys/routines.h"
+#include "podphys/world.h"
+
+#endif
