@@ -7,14 +7,24 @@
 
 #define TRACE_EXTENSION ".podtrace"
 
+enum {
+    TRACE_VERSION = 1,
+    TRACE_MAX_ROUTINES = 1024
+};
+
 /* Every state whose number is a multiple of this is a key frame. */
-enum { TRACE_KEY_INTERVAL = 256 };
+enum {
+    TRACE_KEY_INTERVAL = 256
+};
 
 typedef enum {
     RAN_ON_EMULATOR,  /* the original, emulated */
     RAN_ON_PROCESSOR, /* the original, on a real processor */
     RAN_ON_PORT,      /* the port alone: no recording of any original */
 } trace_source;
+
+/* "emulator", "processor", "port", NULL. */
+extern const char *const trace_source_names[];
 
 /* No text is NULL in a header that was read. In one to write, NULL stands for "". */
 typedef struct {
@@ -42,7 +52,8 @@ typedef struct {
     const uint32_t *state;  /* every word after it */
 } trace_step;
 
-/* A call that stands alone. Both frames hold the whole state. */
+/* A call that stands alone. Both frames hold the whole state, and every buffer at the size that
+ * call_buffer_size gives. The routine and the arguments' values are taken from the entry. */
 typedef struct {
     uint64_t step; /* in which it was made, or 0 */
     const call_frame *entry;
@@ -71,6 +82,15 @@ const trace_header *trace_header_of(const trace_reader *reader);
 bool trace_has_states(const trace_reader *reader);
 uint64_t trace_step_count(const trace_reader *reader); /* the last step's number */
 uint64_t trace_call_count(const trace_reader *reader);
+
+typedef struct {
+    uint64_t file; /* bytes, as are the next two */
+    uint64_t steps;
+    uint64_t calls;
+    uint64_t key_frames;
+} trace_sizes;
+
+trace_sizes trace_sizes_of(const trace_reader *reader);
 
 /* Checks every chunk's checksum, without unpacking it. */
 bool trace_check(trace_reader *reader, problem *why);

@@ -140,6 +140,16 @@ uint32_t layout_word_count(const layout *words)
     return words->global_count + words->cars * words->car_field_count;
 }
 
+uint32_t layout_fed_count(const layout *words)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < field_count(words); i++) {
+        if (words->fields[i].fed)
+            count += words->fields[i].per_car ? words->cars : 1;
+    }
+    return count;
+}
+
 const field *layout_field_of(const layout *words, uint32_t word)
 {
     assert(word < layout_word_count(words));

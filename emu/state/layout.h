@@ -54,6 +54,7 @@ void layout_copy(layout *to, const layout *from); /* overwrites `to` without fre
 void layout_free(layout *words);
 
 uint32_t layout_word_count(const layout *words);
+uint32_t layout_fed_count(const layout *words); /* of words */
 const field *layout_field_of(const layout *words, uint32_t word);
 int32_t layout_car_of(const layout *words, uint32_t word); /* or NO_CAR */
 

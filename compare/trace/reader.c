@@ -1,0 +1,221 @@
+#include "compare/trace/call_block.h"
+#include "compare/trace/header.h"
+#include "compare/trace/index.h"
+#include "compare/trace/step_block.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct trace_reader {
+    chunk_source source;
+    trace_index index;
+    parsed_header parsed;
+    buffer level;
+
+    const listed_chunk *step_chunk; /* the one that `steps` holds, or NULL */
+    buffer coded_steps;
+    step_block steps;
+
+    const listed_chunk *call_chunk; /* the one that `coded_calls` holds, or NULL */
+    buffer coded_calls;
+    cursor calls;
+    uint64_t next_call; /* the one at the cursor; the frames hold the one before */
+    uint64_t call_step;
+    call_frame entry;
+    call_frame exit;
+};
+
+static bool read_header(trace_reader *reader, problem *why)
+{
+    const chunk_place *place = &reader->index.of[CHUNK_HEADER].chunks[0].place;
+    buffer text = {0};
+    const bool ok = chunk_read(&reader->source, place, &text, why) &&
+                    (header_parse(text.bytes, text.size, &reader->parsed, why) ||
+                     chunk_blame(&reader->source, place->offset, why));
+    buffer_free(&text);
+    return ok;
+}
+
+static bool read_level(trace_reader *reader, problem *why)
+{
+    const chunk_list *levels = &reader->index.of[CHUNK_LEVEL];
+    if (levels->count &&
+        !chunk_read(&reader->source, &levels->chunks[0].place, &reader->level, why))
+        return false;
+    reader->parsed.header.level = reader->level.bytes;
+    reader->parsed.header.level_size = reader->level.size;
+    return true;
+}
+
+trace_reader *trace_open(const char *path, problem *why)
+{
+    trace_reader *reader = allocate(1, sizeof *reader);
+    if (!chunk_source_open(&reader->source, path, why) ||
+        !index_read(&reader->source, &reader->index, why) || !read_header(reader, why) ||
+        !read_level(reader, why)) {
+        trace_close(reader);
+        return NULL;
+    }
+    const layout *words = &reader->parsed.header.words;
+    reader->steps.columns = layout_word_count(words) + layout_fed_count(words);
+    call_frame_resize(&reader->entry, layout_word_count(words));
+    call_frame_resize(&reader->exit, layout_word_count(words));
+    return reader;
+}
+
+void trace_close(trace_reader *reader)
+{
+    if (!reader)
+        return;
+    chunk_source_close(&reader->source);
+    index_free(&reader->index);
+    header_free(&reader->parsed);
+    buffer_free(&reader->level);
+    buffer_free(&reader->coded_steps);
+    free(reader->steps.words);
+    buffer_free(&reader->coded_calls);
+    call_frame_free(&reader->entry);
+    call_frame_free(&reader->exit);
+    free(reader);
+}
+
+const trace_header *trace_header_of(const trace_reader *reader)
+{
+    return &reader->parsed.header;
+}
+
+bool trace_has_states(const trace_reader *reader)
+{
+    return reader->index.of[CHUNK_STEPS].items > 0;
+}
+
+uint64_t trace_step_count(const trace_reader *reader)
+{
+    return trace_has_states(reader) ? reader->index.of[CHUNK_STEPS].items - 1 : 0;
+}
+
+uint64_t trace_call_count(const trace_reader *reader)
+{
+    return reader->index.of[CHUNK_CALLS].items;
+}
+
+trace_sizes trace_sizes_of(const trace_reader *reader)
+{
+    const chunk_list *of = reader->index.of;
+    return (trace_sizes){.file = reader->source.size,
+                         .steps = of[CHUNK_STEPS].bytes,
+                         .calls = of[CHUNK_CALLS].bytes,
+                         .key_frames = of[CHUNK_STEPS].count};
+}
+
+bool trace_check(trace_reader *reader, problem *why)
+{
+    for (size_t kind = 0; kind < COUNT_OF(reader->index.of); kind++) {
+        const chunk_list *list = &reader->index.of[kind];
+        for (size_t i = 0; i < list->count; i++) {
+            if (!chunk_read(&reader->source, &list->chunks[i].place, NULL, why))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* A block states its own first number, so that blocks in the wrong order are noticed. */
+static bool open_block(trace_reader *reader, const listed_chunk *block, buffer *contents,
+                       cursor *in, problem *why)
+{
+    if (!chunk_read(&reader->source, &block->place, contents, why))
+        return false;
+    *in = (cursor){.at = contents->bytes, .left = contents->size};
+    if (take_u64(in) == block->first)
+        return true;
+    problem_set(why, "the block does not start at number %" PRIu64 ", as the index has it",
+                block->first);
+    return chunk_blame(&reader->source, block->place.offset, why);
+}
+
+static bool decode_steps(step_block *steps, uint32_t rows, cursor *in, problem *why)
+{
+    const uint32_t capacity = step_block_capacity(steps->columns);
+    if (rows > capacity)
+        return fail(why, "the block has %u steps, and the limit for so large a state is %u", rows,
+                    capacity);
+    if (!steps->words)
+        steps->words = allocate(capacity, steps->columns * sizeof *steps->words);
+    steps->rows = rows;
+    return step_block_decode(in, steps, why);
+}
+
+static bool load_steps(trace_reader *reader, const listed_chunk *block, problem *why)
+{
+    if (block == reader->step_chunk)
+        return true;
+    reader->step_chunk = NULL;
+    cursor in;
+    if (!open_block(reader, block, &reader->coded_steps, &in, why))
+        return false;
+    if (!decode_steps(&reader->steps, block->count, &in, why))
+        return chunk_blame(&reader->source, block->place.offset, why);
+    reader->step_chunk = block;
+    return true;
+}
+
+bool trace_read_step(trace_reader *reader, uint64_t number, trace_step *step, problem *why)
+{
+    if (!trace_has_states(reader))
+        return fail(why, "%s: the trace has no steps", reader->source.path);
+    if (number > trace_step_count(reader))
+        return fail(why, "%s: there is no step %" PRIu64 "; the last is %" PRIu64,
+                    reader->source.path, number, trace_step_count(reader));
+    const listed_chunk *block = index_find(&reader->index.of[CHUNK_STEPS], number);
+    if (!load_steps(reader, block, why))
+        return false;
+    const uint32_t *row = reader->steps.words + (number - block->first) * reader->steps.columns;
+    *step = (trace_step){.number = number,
+                         .inputs = row + layout_word_count(&reader->parsed.header.words),
+                         .state = row};
+    return true;
+}
+
+static bool start_calls(trace_reader *reader, const listed_chunk *block, problem *why)
+{
+    reader->call_chunk = NULL;
+    if (!open_block(reader, block, &reader->coded_calls, &reader->calls, why))
+        return false;
+    memset(reader->exit.state, 0, reader->exit.word_count * sizeof(uint32_t));
+    reader->next_call = block->first;
+    reader->call_chunk = block;
+    return true;
+}
+
+static bool decode_next_call(trace_reader *reader, const listed_chunk *block, problem *why)
+{
+    if (!call_decode(&reader->parsed.header, &reader->calls, &reader->call_step, &reader->entry,
+                     &reader->exit, why))
+        return false;
+    if (reader->next_call + 1 == block->first + block->count && reader->calls.left)
+        return fail(why, "the block goes on after its last call");
+    return true;
+}
+
+bool trace_read_call(trace_reader *reader, uint64_t number, trace_call *call, problem *why)
+{
+    if (number >= trace_call_count(reader))
+        return fail(why,
+                    "%s: there is no call %" PRIu64 "; the trace has %" PRIu64 ", counted from 0",
+                    reader->source.path, number, trace_call_count(reader));
+    const listed_chunk *block = index_find(&reader->index.of[CHUNK_CALLS], number);
+    if ((block != reader->call_chunk || number + 1 < reader->next_call) &&
+        !start_calls(reader, block, why))
+        return false;
+    for (; reader->next_call <= number; reader->next_call++) {
+        if (!decode_next_call(reader, block, why)) {
+            reader->call_chunk = NULL;
+            problem_locate(why, "call %" PRIu64, reader->next_call);
+            return chunk_blame(&reader->source, block->place.offset, why);
+        }
+    }
+    *call = (trace_call){reader->call_step, &reader->entry, &reader->exit};
+    return true;
+}
