@@ -1,0 +1,6 @@
+#ifndef COMPARE_VERSION_H
+#define COMPARE_VERSION_H
+
+#define PODCHECK_VERSION "1.0.0"
+
+#endif
