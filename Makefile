@@ -1,26 +1,58 @@
+# `make help` lists the targets, and notes/building.md the settings.
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES := unicorn capstone zlib inih jansson libmd libdw
-WARNINGS := -Wall -Wextra -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wshadow
-ALL_CFLAGS = -std=c11 -ffp-contract=off -D_GNU_SOURCE $(WARNINGS) -I. -Iport/include -Icompare/include $(shell pkg-config --cflags $(PACKAGES)) $(CFLAGS)
-LIBS = $(shell pkg-config --libs $(PACKAGES)) -lm -ldl
-sources = $(shell find $(1) -name '*.c' -not -path 'emu/standin/*' -not -name main.c 2>/dev/null)
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
+
+include tests/build/common.mk
+include tests/build/libraries.mk
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+LANGUAGE := -std=c11 -ffp-contract=off $(WARNINGS)
+PORT_FLAGS := $(LANGUAGE) -Iport/include -fPIC -fno-semantic-interposition
+HARNESS_FLAGS := $(LANGUAGE) -D_GNU_SOURCE -I. -Iport/include -Icompare/include $(LIBRARY_CFLAGS)
+source_flags = $(if $(filter port/%,$<),$(PORT_FLAGS),$(HARNESS_FLAGS))
+
+FILES := $(sort $(shell find $(wildcard port emu compare tests) -type f -not -name '.*'))
+SOURCES := $(filter-out emu/standin/%,$(filter %.c,$(FILES)))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(1),$(filter-out %/main.c,$(SOURCES))))
 ARCHIVES := $(BUILD)/libcompare.a $(BUILD)/libemu.a $(BUILD)/libpodphys.a
 
-$(BUILD)/podcheck: $(BUILD)/obj/compare/cli/main.o $(ARCHIVES)
-	$(CC) $(CFLAGS) -o $@ $^ $(LIBS)
-$(BUILD)/libpodphys.a: $(call objects,port)
-$(BUILD)/libemu.a: $(call objects,emu)
-$(BUILD)/libcompare.a: $(call objects,compare)
-$(BUILD)/%.a:
-	@mkdir -p $(@D); rm -f $@; $(AR) rcs $@ $^
-$(BUILD)/obj/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -c -o $@ $<
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(call objects,tests/support) $(ARCHIVES)
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -o $@ $^ $(LIBS) -lcmocka
-.SECONDARY:
--include emu/standin/standin.mk
--include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+include $(filter emu/%.mk,$(FILES))
+
+.DEFAULT_GOAL := all
+.PHONY: all standin verify clean help
+
+all: $(BUILD)/podcheck standin $(BUILD)/libpodphys.a ## build podcheck, the stand-in and libpodphys.a
+
+standin: $(STANDIN_FILES) ## build the stand-in alone
+
+verify: deps ## build, then run the original and the port side by side on the bundled traces
+	$(Q)$(MAKE) all
+	$(Q)$(BUILD)/podcheck verify
+
+clean: ## remove everything that was built
+	$(Q)rm -rf $(BUILD)
+
+help: ## list the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-21s %s\n", $$1, $$2 }' \
+	    $(filter-out %.d,$(MAKEFILE_LIST))
+	@echo 'Settings: BUILD=DIR CC=clang CFLAGS=... V=1 INSTALL_DEPS=no UNICORN=system TESTS=PATH'
+
+$(BUILD)/podcheck: $(BUILD)/obj/compare/cli/main.o $(ARCHIVES) $(BUILD)/settings/link
+	$(call show,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBRARIES)
+
+$(BUILD)/libpodphys.a: $(call objects,port/%)
+$(BUILD)/libemu.a: $(call objects,emu/%)
+$(BUILD)/libcompare.a: $(call objects,compare/%)
+$(BUILD)/lib%.a: $(BUILD)/settings/sources
+	$(call show,AR)rm -f $@ && $(AR) rcs $@ $(filter %.o,$^)
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/settings/compile
+	$(call show,CC)$(CC) $(source_flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(eval $(call setting,compile,CC PORT_FLAGS HARNESS_FLAGS CPPFLAGS CFLAGS))
+$(eval $(call setting,link,LDFLAGS LIBRARIES))
+$(eval $(call setting,sources,SOURCES))
+
+include tests/build/test.mk
+include tests/build/lint.mk
+-include $(SOURCES:%.c=$(BUILD)/obj/%.d)

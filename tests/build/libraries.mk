@@ -1,0 +1,30 @@
+# Finds the libraries, and installs them on request.
+
+PKG_CONFIG ?= pkg-config
+UNICORN_PREFIX ?= build/unicorn
+export INSTALL_DEPS PKG_CONFIG UNICORN UNICORN_PREFIX
+
+PACKAGES := capstone zlib inih jansson libmd libdw
+
+# Unicorn 2.0.1 and 2.1 share a SONAME, so the private copy is linked statically.
+PRIVATE_UNICORN := $(if $(filter system,$(UNICORN)),,$(wildcard $(UNICORN_PREFIX)/lib/libunicorn.a))
+ifeq ($(PRIVATE_UNICORN),)
+PACKAGES += unicorn
+endif
+
+package_flags = $(shell $(PKG_CONFIG) $(1) 2>/dev/null)
+LIBRARY_CFLAGS := $(if $(PRIVATE_UNICORN),-isystem $(UNICORN_PREFIX)/include) \
+    $(patsubst -I%,-isystem %,$(call package_flags,--cflags $(PACKAGES)))
+LIBRARIES := $(PRIVATE_UNICORN) $(call package_flags,--libs $(PACKAGES)) -pthread -lm -ldl
+
+# A goal that installs nothing stops here, and not at a compiler's error.
+ifneq ($(filter-out $(STAGED_GOALS) %/libpodphys.a,$(GOALS)),)
+MISSING := $(shell PKG_CONFIG=$(call quote,$(PKG_CONFIG)) tests/build/deps.sh --list build)
+ifneq ($(MISSING),)
+$(error Missing packages: $(MISSING). Run 'make deps' to install them)
+endif
+endif
+
+.PHONY: deps
+deps: ## install the packages that the build and the tests need
+	$(Q)tests/build/deps.sh build test unicorn

@@ -1,0 +1,40 @@
+# Each file that passes leaves a stamp, so that a second run checks only what has changed.
+
+C_FILES := $(filter %.c %.h,$(FILES))
+SCRIPTS := $(filter %.sh,$(FILES)) .ci/run
+stamps = $(patsubst %,$(BUILD)/lint/%.$(1),$(2))
+CODE_STAMPS := $(call stamps,code,$(filter %.c,$(C_FILES)))
+
+# The analyzer gives up on a function after this many states. Its default is 225,000.
+ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=15000
+lint_flags = $(if $(filter emu/standin/%,$<),$(STANDIN_CFLAGS) $(WARNINGS),$(source_flags))
+
+.PHONY: lint run-lint format
+
+lint: ## check format, warnings, clang-tidy, shellcheck and the include boundaries
+	$(Q)tests/build/deps.sh build test lint
+	$(Q)$(MAKE) --keep-going --output-sync=target run-lint
+
+format: ## format the C source in place
+	$(Q)clang-format -i $(C_FILES)
+
+run-lint: $(call stamps,format,$(C_FILES)) $(call stamps,shell,$(SCRIPTS)) $(CODE_STAMPS)
+
+$(BUILD)/lint/%.format: % .clang-format
+	$(Q)clang-format --dry-run --Werror $<
+	$(Q)mkdir -p $(@D) && touch $@
+
+$(BUILD)/lint/%.shell: %
+	$(call show,LINT,$<)shellcheck --external-sources $<
+	$(Q)touch $@
+
+# gcc finds some faults only while it optimises, and cannot compile the stand-in.
+$(BUILD)/lint/%.code: % .clang-tidy tests/build/boundaries.sh $(BUILD)/settings/lint
+	$(call show,LINT,$<)clang $(lint_flags) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<
+	$(Q)tests/build/boundaries.sh $< $@.d
+	$(if $(filter tests/% emu/standin/%,$<),,$(Q)gcc $(lint_flags) -Werror -O2 -S -o /dev/null $<)
+	$(Q)clang-tidy --quiet $< -- $(lint_flags) $(ANALYZER_BUDGET) -fno-caret-diagnostics
+	$(Q)touch $@
+
+$(eval $(call setting,lint,PORT_FLAGS HARNESS_FLAGS STANDIN_CFLAGS ANALYZER_BUDGET))
+-include $(CODE_STAMPS:=.d)

@@ -1,0 +1,59 @@
+#!/bin/bash
+# The Makefile and its scripts, on a tiny tree of their own.
+source tests/support/testing.sh
+
+mkdir -p "$scratch"/{port/include,emu/standin,tests/build}
+cp Makefile "$scratch/"
+cp tests/build/{*.mk,boundaries.sh,deps.sh,run_tests.sh} "$scratch/tests/build/"
+cd "$scratch"
+echo 'int one(void);' >port/include/one.h
+printf '#include "one.h"\nint one(void) { return 1; }\n' >port/one.c
+echo 'int two;' >port/two.c
+touch emu/other.h emu/standin/game.h
+
+tiny_make() { env -i PATH="$PATH" make CC="${CC:-cc}" INSTALL_DEPS=no "$@"; }
+
+# Just what has changed is built again: a header, a flag, or the list of files.
+expect 0 tiny_make build/libpodphys.a
+expect 0 tiny_make --question build/libpodphys.a
+expect 0 tiny_make --what-if=port/include/one.h build/libpodphys.a
+assert_contains "$output" one.o
+assert_lacks "$output" two.o
+find . -type f -exec touch -d '1 minute ago' {} +
+expect 0 tiny_make build/libpodphys.a "CFLAGS=-DNAME='\"a, b\"'"
+assert_contains "$output" two.o
+expect 0 tiny_make --question build/libpodphys.a "CFLAGS=-DNAME='\"a, b\"'"
+find . -type f -exec touch -d '1 minute ago' {} +
+rm port/two.c
+expect 0 tiny_make build/libpodphys.a "CFLAGS=-DNAME='\"a, b\"'"
+assert_equal "$(ar t build/libpodphys.a)" one.o
+
+# Plain make names what is missing. The port needs none of it.
+expect 2 tiny_make PKG_CONFIG=false
+assert_contains "$output" "libdw-dev. Run 'make deps'"
+expect 0 tiny_make PKG_CONFIG=false build/libpodphys.a
+
+# boundary FILE INCLUDE
+boundary() {
+    echo "#include $2" >"$1"
+    "${CC:-cc}" -I. -MM -MP -MF includes.d "$1"
+    tests/build/boundaries.sh "$1" includes.d
+}
+expect 0 boundary port/new.c '<stdint.h>'
+expect 0 boundary emu/new.c '"emu/other.h"'
+expect 1 boundary port/new.c '<unistd.h>'
+expect 1 boundary port/new.c '"../emu/other.h"'
+expect 1 boundary emu/new.c '"port/include/one.h"'
+expect 1 boundary emu/new.c '"standin/game.h"'
+expect 1 boundary emu/standin/new.c '"emu/other.h"'
+
+# The runner counts cases, and a program that fails after its last case has still failed.
+echo 'printf "[ RUN      ] a\n[       OK ] a\n[ RUN      ] b\n[       OK ] b\n"' >good.sh
+echo 'source good.sh; echo leaked; exit 99' >leaky.sh
+echo 'echo "[ RUN      ] ends early"' >early.sh
+expect 0 tests/build/run_tests.sh good.sh
+assert_contains "$output" $'\n2 passed, 0 failed'
+expect 1 tests/build/run_tests.sh good.sh leaky.sh early.sh
+assert_contains "$output" leaked
+assert_contains "$output" $'\n4 passed, 2 failed'
+expect 1 tests/build/run_tests.sh
