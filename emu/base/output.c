@@ -102,11 +102,21 @@ FILE *output_stream(output *file)
     return file->stream;
 }
 
+/* The cause of an earlier failure may have left errno since. A draft that has failed will be
+ * thrown away, so one more write can find it again. */
+static bool flush_all(const output *file)
+{
+    if (file->destination && ferror(file->stream)) {
+        errno = 0;
+        fprintf(file->stream, "%*s", BUFSIZ, "");
+    }
+    return fflush(file->stream) == 0 && !ferror(file->stream);
+}
+
 bool output_commit(output *file, problem *why)
 {
-    const bool is_whole =
-        fflush(file->stream) == 0 && !ferror(file->stream) &&
-        (!file->destination || temporary_publish(&file->draft, file->destination));
+    const bool is_whole = flush_all(file) && (!file->destination ||
+                                              temporary_publish(&file->draft, file->destination));
     if (!is_whole) {
         blame_errno(file, why);
     }

@@ -4,7 +4,9 @@
 
 #include "emu/base/memory.h"
 
-enum { TEXT_MAX_BYTES = 16 << 20 };
+enum {
+    TEXT_MAX_BYTES = 16 << 20
+};
 
 /* Turns UTF-8, UTF-16 or Windows-1252, with any line ends and with or without a byte-order mark,
  * into NUL-ended UTF-8 with \n. Refuses binary data. The caller frees the result. */

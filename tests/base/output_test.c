@@ -4,6 +4,7 @@
 #include "tests/support/run.h"
 #include "tests/support/scratch.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -68,7 +69,10 @@ static void a_failed_write_leaves_the_old_file(void **state)
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){sizeof large / 2, usual.rlim_max});
     problem why;
-    const bool was_written = file_write(path, large, sizeof large, &why);
+    output *file = output_open(path, &why);
+    fwrite(large, 1, sizeof large, output_stream(file));
+    errno = ENOENT; /* as any later call might leave it */
+    const bool was_written = output_commit(file, &why);
     setrlimit(RLIMIT_FSIZE, &usual);
     assert_false(was_written);
     assert_contains(why.text, "full/file: cannot write: File too large");

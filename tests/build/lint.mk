@@ -9,14 +9,24 @@ CODE_STAMPS := $(call stamps,code,$(filter %.c,$(C_FILES)))
 ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=15000
 lint_flags = $(if $(filter emu/standin/%,$<),$(STANDIN_CFLAGS) $(WARNINGS),$(source_flags))
 
-.PHONY: lint run-lint format
+# clang-format 14 cannot add braces, so clang-tidy does.
+ADD_BRACES := clang-tidy --quiet --fix --config='{Checks: "-*,readability-braces-around-statements"}'
+
+.PHONY: lint run-lint format run-format
 
 lint: ## check format, warnings, clang-tidy, shellcheck and the include boundaries
 	$(Q)tests/build/deps.sh build test lint
 	$(Q)$(MAKE) --keep-going --output-sync=target run-lint
 
-format: ## format the C source in place
+format: ## format the C source in place, and add missing braces
+	$(Q)$(MAKE) run-format
+
+run-format: $(addprefix add-braces/,$(filter %.c,$(C_FILES)))
 	$(Q)clang-format -i $(C_FILES)
+
+add-braces/%: % FORCE
+	$(Q)$(ADD_BRACES) $< -- $(lint_flags) -w -fno-caret-diagnostics >/dev/null 2>&1 || \
+	    echo '$<: does not compile, so no braces were added' >&2
 
 run-lint: $(call stamps,format,$(C_FILES)) $(call stamps,shell,$(SCRIPTS)) $(CODE_STAMPS)
 

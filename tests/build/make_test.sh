@@ -48,7 +48,7 @@ expect 1 boundary emu/new.c '"standin/game.h"'
 expect 1 boundary emu/standin/new.c '"emu/other.h"'
 
 # The runner counts cases, and a program that fails after its last case has still failed.
-echo 'printf "[ RUN      ] a\n[       OK ] a\n[ RUN      ] b\n[       OK ] b\n"' >good.sh
+printf 'echo "[ RUN      ] %s"; echo "[       OK ] %s"\n' a a b b >good.sh
 echo 'source good.sh; echo leaked; exit 99' >leaky.sh
 echo 'echo "[ RUN      ] ends early"' >early.sh
 expect 0 tests/build/run_tests.sh good.sh
