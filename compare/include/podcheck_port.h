@@ -28,7 +28,7 @@ typedef struct {
 /* A number or a car's number in `value`, or a buffer (word-aligned; NULL for a null pointer). */
 typedef struct {
     int32_t value;
-    uint32_t size;
+    uint32_t size; /* of the buffer, in bytes */
     void *data;
 } podcheck_arg;
 

@@ -43,7 +43,11 @@ uint32_t port_memory_words(const port *running);
 const uint32_t *port_slots(const port *running);
 
 /* Runs a routine on the state as it is. Buffers are changed in place. Gives the result, or 0 for
- * a routine that has none. */
+ * a routine that has none. Arguments that port_check_call refuses, or a library's own bad call,
+ * end the program with a message and status 2. */
 uint32_t port_call(port *running, uint32_t routine, call_arg *args);
+
+/* Refuses a car that is not there, a short buffer, and a null one for a routine of the physics. */
+bool port_check_call(const port *running, uint32_t routine, const call_arg *args, problem *why);
 
 #endif

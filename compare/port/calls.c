@@ -1,0 +1,191 @@
+/* Calls into a running port, and the callbacks that its tables get. */
+#include "compare/port/running.h"
+
+#include "emu/base/bytes.h"
+#include "emu/base/suggest.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MAX_DEPTH = 200,
+    STATUS_BAD_INPUT = 2,
+};
+
+/* A routine cannot be told that its call failed, and whatever it did next would be reported as a
+ * difference in the physics. */
+_Noreturn static void stop(const port *running, const problem *why)
+{
+    fprintf(stderr, "podcheck: %s: %s\n", running->library->place, why->text);
+    exit(STATUS_BAD_INPUT);
+}
+
+static uint64_t bytes_needed(const parameter *array, const podcheck_arg *args)
+{
+    uint32_t items = array->length;
+    if (array->length_from == LENGTH_IN_VALUE) {
+        items = (uint32_t)args[array->length].value;
+    } else if (array->length_from == LENGTH_IN_POINTEE) {
+        const podcheck_arg *holder = &args[array->length];
+        items = holder->data && holder->size >= sizeof items ? load_u32(holder->data) : 0;
+    }
+    return (uint64_t)items * array->item_size;
+}
+
+static bool check_buffer(const library_routine *routine, uint32_t arg, const podcheck_arg *args,
+                         problem *why)
+{
+    const parameter *array = &routine->declared.parameters[arg];
+    if (!args[arg].data)
+        return !routine->needs_buffers || fail(why, "'%s' is null", array->name);
+    const uint64_t needed = bytes_needed(array, args);
+    if (args[arg].size < needed)
+        return fail(why, "'%s' has a size of %s bytes, and needs %s", array->name,
+                    with_commas(args[arg].size).text, with_commas(needed).text);
+    return true;
+}
+
+static bool check_args(const port *running, const library_routine *routine,
+                       const podcheck_arg *args, problem *why)
+{
+    const signature *declared = &routine->declared;
+    if (!args && declared->parameter_count > 0)
+        return fail(why, "a call of '%s' has no arguments", declared->name);
+    for (uint32_t i = 0; i < declared->parameter_count; i++) {
+        const parameter *wanted = &declared->parameters[i];
+        if (wanted->kind == ARG_CAR && (uint32_t)args[i].value >= running->words.cars)
+            return fail(why, "a call of '%s': '%s' is car %d, but the number of cars is %u",
+                        declared->name, wanted->name, args[i].value, running->words.cars);
+        if (wanted->kind == ARG_BUFFER && !check_buffer(routine, i, args, why))
+            return fail_at(why, "a call of '%s'", declared->name);
+    }
+    return true;
+}
+
+static int32_t run(port *running, const library_routine *routine, bool inherited,
+                   podcheck_arg *args)
+{
+    problem why;
+    if (!check_args(running, routine, args, &why))
+        stop(running, &why);
+    if (++running->depth > MAX_DEPTH) {
+        problem_set(&why,
+                    "calls are nested more than %d deep, at '%s'. A replacement reaches the "
+                    "built-in routine with call_inherited",
+                    MAX_DEPTH, routine->declared.name);
+        stop(running, &why);
+    }
+    const podcheck_routine *version = inherited ? routine->inherited : routine->current;
+    const uint32_t table = inherited ? 0 : routine->table;
+    const int32_t result = version->run(&running->hosted[table].context, args);
+    running->depth--;
+    return routine->declared.has_result ? result : 0;
+}
+
+static void convert_args(const signature *declared, const call_arg *args, podcheck_arg *converted)
+{
+    static uint32_t nothing; /* an empty buffer is not a null one */
+    for (uint32_t i = 0; i < declared->parameter_count; i++) {
+        const buffer *data = &args[i].data;
+        converted[i] = (podcheck_arg){.value = (int32_t)args[i].value};
+        if (declared->parameters[i].kind == ARG_BUFFER && args[i].value != 0) {
+            converted[i].size = (uint32_t)data->size;
+            converted[i].data = data->bytes ? (void *)data->bytes : &nothing;
+        }
+    }
+}
+
+bool port_check_call(const port *running, uint32_t routine, const call_arg *args, problem *why)
+{
+    const library_routine *called = &running->library->routines[routine];
+    podcheck_arg converted[SIGNATURE_MAX_ARGS] = {0};
+    convert_args(&called->declared, args, converted);
+    return check_args(running, called, converted, why);
+}
+
+uint32_t port_call(port *running, uint32_t routine, call_arg *args)
+{
+    const library_routine *called = &running->library->routines[routine];
+    podcheck_arg converted[SIGNATURE_MAX_ARGS] = {0};
+    convert_args(&called->declared, args, converted);
+    if (running->events) {
+        running->events->count = 0;
+        running->events->dropped = 0;
+    }
+    return (uint32_t)run(running, called, false, converted);
+}
+
+static port *owner_of(podcheck_context *context)
+{
+    return ((hosted_context *)context)->owner;
+}
+
+static const library_routine *routine_named(const port *running, const char *name)
+{
+    const port_library *library = running->library;
+    const uint32_t found = port_find_routine(library, name);
+    if (found != NO_ROUTINE)
+        return &library->routines[found];
+    problem why;
+    suggestion nearest = {.typed = name};
+    for (uint32_t i = 0; i < library->routine_count; i++)
+        suggestion_offer(&nearest, library->routines[i].declared.name);
+    problem_set(&why, "it calls '%s', but no routine has that name", name);
+    suggestion_append(&nearest, &why);
+    stop(running, &why);
+}
+
+static int32_t call(podcheck_context *context, const char *name, podcheck_arg *args)
+{
+    port *running = owner_of(context);
+    return run(running, routine_named(running, name), false, args);
+}
+
+static int32_t call_inherited(podcheck_context *context, const char *name, podcheck_arg *args)
+{
+    port *running = owner_of(context);
+    const library_routine *routine = routine_named(running, name);
+    if (!routine->inherited) {
+        problem why;
+        problem_set(&why, "it calls the inherited '%s', but inherits no such routine", name);
+        stop(running, &why);
+    }
+    return run(running, routine, true, args);
+}
+
+static int32_t is_replaced(podcheck_context *context, const char *name)
+{
+    const port *running = owner_of(context);
+    const uint32_t found = port_find_routine(running->library, name);
+    if (found == NO_ROUTINE || context != &running->hosted[0].context)
+        return 0;
+    const library_routine *routine = &running->library->routines[found];
+    return routine->inherited && routine->inherited != routine->current;
+}
+
+static int32_t *word(podcheck_context *context, const char *name, int32_t car)
+{
+    port *running = owner_of(context);
+    const uint32_t found = layout_word(&running->words, name, car);
+    return found == NO_WORD ? NULL : (int32_t *)&running->memory[running->slots[found]];
+}
+
+static void report_call(podcheck_context *context, const char *stub, const int32_t *args,
+                        uint32_t count)
+{
+    port *running = owner_of(context);
+    port_stubs_record(&running->stubs, running->stub_words, stub, args, count);
+}
+
+void port_host_table(port *running, uint32_t table, int32_t *words)
+{
+    running->hosted[table].owner = running;
+    podcheck_context *context = &running->hosted[table].context;
+    context->words = words;
+    context->cars = running->words.cars;
+    context->word = word;
+    context->call = call;
+    context->call_inherited = call_inherited;
+    context->is_replaced = is_replaced;
+    context->report_call = report_call;
+}

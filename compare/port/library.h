@@ -1,0 +1,35 @@
+/* Inside a port_library. */
+#ifndef COMPARE_PORT_LIBRARY_H
+#define COMPARE_PORT_LIBRARY_H
+
+#include "compare/port/port.h"
+#include "podcheck_port.h"
+
+enum {
+    PORT_MAX_TABLES = 2,
+    PORT_MAX_WORDS = 1 << 24, /* of one table */
+    PORT_MAX_ROUTINES = 1024, /* of one table */
+};
+
+typedef struct {
+    signature declared;
+    const podcheck_routine *current;
+    uint32_t table;                    /* that `current` is in */
+    const podcheck_routine *inherited; /* the built-in port's version, or NULL */
+    bool needs_buffers;                /* the routines of notes/physics.md take no null */
+} library_routine;
+
+struct port_library {
+    char *place;                                   /* for messages */
+    void *handle;                                  /* NULL for the built-in port */
+    const podcheck_table *tables[PORT_MAX_TABLES]; /* an heir comes after the built-in table */
+    uint32_t table_count;
+    layout fields; /* of all the tables */
+    library_routine *routines;
+    uint32_t routine_count;
+};
+
+/* Checks a table, and adds it with its fields and routines. */
+bool library_add_table(port_library *library, const podcheck_table *table, problem *why);
+
+#endif
