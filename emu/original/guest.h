@@ -1,0 +1,50 @@
+/* Private to emu/original: the parts of a running original. */
+#ifndef EMU_ORIGINAL_GUEST_H
+#define EMU_ORIGINAL_GUEST_H
+
+#include "emu/original/codec.h"
+#include "emu/original/tools.h"
+
+typedef struct audit audit;
+typedef struct watcher watcher;
+
+struct original {
+    const program *source;
+    const profile *parsed;
+    machine *cpu;
+    stub_set stubs;
+    placement placed;
+    state_codec codec;
+    audit *audited;
+    watcher *watching; /* NULL while no one observes */
+    uint32_t step_routine;
+    const profile_call *awaits_level; /* the start call that was not made, or NULL */
+    original_constant *constants;
+    size_t constant_count;
+};
+
+/* Runs a routine. A fault's message names it, and the routine in which the fault happened. */
+run_status guest_run(original *guest, const char *name, const machine_call_def *call,
+                     uint32_t *result, problem *why);
+
+/* Fills in the part of a frame's state that its scope names. */
+void guest_read_scope(const original *guest, call_frame *frame);
+
+/* Makes the frame for the return of a call, whose arguments in the guest were `raw`. */
+void guest_capture_return(const original *guest, const call_frame *entry, const uint32_t *raw,
+                          uint32_t eax, call_frame *exit);
+
+/* Adds to a message what was left out at the start, if anything was, and why. */
+void guest_explain_missing(const original *guest, problem *why);
+
+/* Notes which bytes are accounted for. Fails if two fields share one. */
+bool audit_open(original *guest, bool partial, problem *why);
+void audit_close(audit *audited); /* NULL is allowed */
+
+/* Takes a change that the harness made into the baseline. */
+void audit_accept(original *guest, uint32_t address, uint32_t size);
+
+/* Forgets the calls that a fault cut short. NULL is allowed. */
+void watcher_unwind(watcher *watching);
+
+#endif

@@ -1,0 +1,28 @@
+/* Serves the imports and callees that a profile stubs, and keeps the words of the compared ones. */
+#ifndef EMU_ORIGINAL_STUBS_H
+#define EMU_ORIGINAL_STUBS_H
+
+#include "emu/profile/profile.h"
+
+enum {
+    STUB_CALLS,
+    STUB_DIGEST,
+    STUB_FIRST_ARGUMENT
+};
+
+typedef struct {
+    const profile_stub *declared;
+    uint8_t words[STUB_FIRST_ARGUMENT + SIGNATURE_MAX_ARGS][4]; /* stored as the guest would */
+} running_stub;
+
+typedef struct {
+    running_stub *stubs;
+    size_t count;
+} stub_set;
+
+bool stubs_install(stub_set *set, const profile *parsed, const pe_image *image, machine *guest,
+                   problem *why);
+void stubs_forget_calls(stub_set *set);
+void stubs_free(stub_set *set);
+
+#endif

@@ -1,0 +1,91 @@
+/* The sections whose keys are the user's own names: [scratch], [counters] and [constants]. */
+#include "emu/base/suggest.h"
+#include "emu/base/text.h"
+#include "emu/profile/reader.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef bool entry_function(const section_reader *in, const ini_entry *entry);
+
+static bool read_entries(const section_reader *in, entry_function *read)
+{
+    for (size_t i = 0; i < in->section->entry_count; i++) {
+        const ini_entry *entry = &in->section->entries[i];
+        if (!check_name(entry->key, in->why) || !read(in, entry))
+            return blame_entry(in, entry);
+    }
+    return true;
+}
+
+static bool add_scratch(const section_reader *in, const ini_entry *entry)
+{
+    profile_scratch area = {.name = entry->key, .line = entry->line};
+    const char *place = cut_at_word(entry->value, "at");
+    int64_t size = 0;
+    if (!place)
+        return fail(in->why, "expected SIZE at ADDRESS");
+    if (!parse_integer(text_trim(entry->value), 1, PROFILE_MAX_AREA_BYTES, &size, in->why) ||
+        !address_parse(place, in->symbols, &area.place, in->why))
+        return false;
+    area.size = (uint32_t)size;
+    *APPEND(in->parsed->scratch, in->parsed->scratch_count) = area;
+    return true;
+}
+
+static const profile_routine *find_routine(const profile *parsed, const char *name, problem *why)
+{
+    suggestion nearest = {.typed = name};
+    for (size_t i = 0; i < parsed->routine_count; i++) {
+        if (strcmp(parsed->routines[i].declared.name, name) == 0)
+            return &parsed->routines[i];
+        suggestion_offer(&nearest, parsed->routines[i].declared.name);
+    }
+    problem_set(why, "unknown routine '%s'", name);
+    suggestion_append(&nearest, why);
+    return NULL;
+}
+
+static bool add_counter(const section_reader *in, const ini_entry *entry)
+{
+    static const char calls_of[] = "calls of ";
+    profile_counter *counter = APPEND(in->parsed->counters, in->parsed->counter_count);
+    *counter = (profile_counter){.name = entry->key, .line = entry->line};
+    if (strncmp(entry->value, calls_of, strlen(calls_of)) != 0) {
+        counter->field_name = entry->value;
+        return check_name(entry->value, in->why);
+    }
+    counter->routine =
+        find_routine(in->parsed, text_trim(entry->value + strlen(calls_of)), in->why);
+    return counter->routine != NULL;
+}
+
+static bool add_constant(const section_reader *in, const ini_entry *entry)
+{
+    profile_constant *constant = APPEND(in->parsed->constants, in->parsed->constant_count);
+    *constant = (profile_constant){.name = entry->key, .line = entry->line};
+    if (entry->value[0] == '[')
+        return address_parse(entry->value, in->symbols, &constant->value, in->why);
+    if (!strchr(entry->value, '.'))
+        return parse_word(entry->value, &constant->value.offsets[0], in->why);
+    double real = 0;
+    if (!parse_real(entry->value, INT32_MIN / 65536.0, INT32_MAX / 65536.0, &real, in->why))
+        return false;
+    constant->value.offsets[0] = (uint32_t)llround(real * 65536.0);
+    return true;
+}
+
+bool read_scratch(const section_reader *in)
+{
+    return read_entries(in, add_scratch);
+}
+
+bool read_counters(const section_reader *in)
+{
+    return read_entries(in, add_counter);
+}
+
+bool read_constants(const section_reader *in)
+{
+    return read_entries(in, add_constant);
+}

@@ -1,0 +1,39 @@
+/* Names for addresses, from a linker map, an image's exports, or a profile. */
+#ifndef EMU_PROFILE_SYMBOLS_H
+#define EMU_PROFILE_SYMBOLS_H
+
+#include "emu/base/problem.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    char *name;
+    uint32_t address;
+    bool is_alias; /* a name with its C decoration taken off */
+} symbol;
+
+/* All zeros is an empty table. */
+typedef struct {
+    symbol *by_name;
+    symbol *by_address; /* shares the names */
+    size_t count;
+} symbol_table;
+
+/* Adds the name, and also the name without its decoration: _f, f_, _f@8 and @f@8 all give f. */
+void symbols_add(symbol_table *table, const char *name, uint32_t address);
+
+/* Adds the symbols of a map in the style of MSVC's linker or lld-link. */
+bool symbols_add_map(symbol_table *table, const char *path, problem *why);
+
+/* Call this after adding, and before looking anything up. */
+void symbols_sort(symbol_table *table);
+void symbols_free(symbol_table *table);
+
+/* Fails for an unknown name, and for one that stands for several addresses. */
+bool symbols_find(const symbol_table *table, const char *name, uint32_t *address, problem *why);
+
+/* The last symbol at or before an address, undecorated where possible; or NULL. */
+const symbol *symbols_before(const symbol_table *table, uint32_t address);
+
+#endif
