@@ -60,7 +60,6 @@ static bool add_to_layout(layout *fields, const podcheck_field *given, problem *
         .is_signed = given->unit == PODCHECK_INTEGER || given->unit == PODCHECK_FIXED,
         .per_car = given->stride != 0,
         .fed = given->is_input != 0,
-        .index_count = given->unit == PODCHECK_INDEX ? INT32_MAX : 0, /* a table does not say */
     };
     memcpy(added.name, given->name, strnlen(given->name, sizeof added.name));
     return layout_add(fields, &added, why);
