@@ -6,7 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { INSTRUCTION_MAX_BYTES = 15 };
+enum {
+    INSTRUCTION_MAX_BYTES = 15
+};
 
 typedef struct {
     uint32_t address;

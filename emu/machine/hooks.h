@@ -5,7 +5,9 @@
 
 #include "emu/machine/machine.h"
 
-enum { MACHINE_MAX_WATCH_DEPTH = 4096 };
+enum {
+    MACHINE_MAX_WATCH_DEPTH = 4096
+};
 
 /* Either callback may be NULL. `returned` comes once for each `entered` that did not serve the
  * call, inner calls first, unless the run faults. Routines left by a tail jump return together.

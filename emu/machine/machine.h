@@ -10,7 +10,7 @@ typedef struct machine machine;
 /* All that the machine maps for itself lies at or above this address, where no Win32 process
  * has memory of its own. Only the heap lies below, because programs take its pointers for
  * positive numbers. */
-#define MACHINE_OWN_BASE UINT32_C(0xFF000000)
+#define MACHINE_OWN_BASE UINT32_C(0xFE000000)
 
 enum {
     MACHINE_PAGE = 4096,
@@ -48,7 +48,11 @@ typedef enum {
     REGION_MAPPED, /* by machine_map */
 } region_kind;
 
-enum { ACCESS_READ = 1, ACCESS_WRITE = 2, ACCESS_EXECUTE = 4 };
+enum {
+    ACCESS_READ = 1,
+    ACCESS_WRITE = 2,
+    ACCESS_EXECUTE = 4
+};
 
 typedef struct {
     char name[32]; /* "DGROUP", "heap" */
@@ -69,7 +73,7 @@ bool machine_map(machine *guest, const char *name, uint32_t address, uint32_t si
                  problem *why);
 
 /* The host's view of guest memory, valid until the machine is closed. NULL unless the whole range
- * lies in the image, or in one other region. The second also asks for the guest's permissions. */
+ * is mapped. The second also asks for the guest's permissions. */
 uint8_t *machine_memory(const machine *guest, uint32_t address, uint32_t size);
 uint8_t *machine_memory_for(const machine *guest, uint32_t address, uint32_t size, uint32_t access);
 
@@ -99,13 +103,13 @@ extern const char *const call_convention_names[];
 
 typedef enum {
     FAULT_NONE,
-    FAULT_READ,
-    FAULT_WRITE,
+    FAULT_UNMAPPED,  /* a read or a write */
+    FAULT_READ_ONLY, /* a write */
     FAULT_EXECUTE,
     FAULT_DIVIDE,
     FAULT_INVALID_INSTRUCTION,
-    FAULT_INTERRUPT, /* also a system call, or port input or output */
-    FAULT_HALT,
+    FAULT_INTERRUPT,  /* also a system call */
+    FAULT_PRIVILEGED, /* hlt, port input or output, rdtsc, a bad selector */
     FAULT_RUNAWAY,
     FAULT_UNKNOWN_IMPORT,
     FAULT_HOOK, /* machine_abort */

@@ -1,0 +1,161 @@
+/* The calling conventions, from the caller's side and from the callee's. */
+#include "emu/base/bytes.h"
+#include "emu/machine/internal.h"
+
+#include <string.h>
+
+/* A routine that is given too few arguments reads filler, and does not fault. */
+enum {
+    STACK_HEADROOM = 256
+};
+
+typedef struct {
+    size_t register_count;
+    guest_register registers[4];
+    bool callee_pops;
+} convention_rules;
+
+static const convention_rules conventions[] = {
+    [CALL_WATCOM] = {4, {GUEST_EAX, GUEST_EDX, GUEST_EBX, GUEST_ECX}, true},
+    [CALL_CDECL] = {.callee_pops = false},
+    [CALL_STDCALL] = {.callee_pops = true},
+    [CALL_FASTCALL] = {2, {GUEST_ECX, GUEST_EDX}, true},
+};
+
+const char *const call_convention_names[] = {"watcom", "cdecl", "stdcall", "fastcall", NULL};
+
+static const int unicorn_registers[GUEST_REGISTER_COUNT] = {
+    UC_X86_REG_EAX, UC_X86_REG_ECX, UC_X86_REG_EDX, UC_X86_REG_EBX,
+    UC_X86_REG_ESP, UC_X86_REG_EBP, UC_X86_REG_ESI, UC_X86_REG_EDI,
+};
+
+static uint32_t bytes_on_stack(const convention_rules *rules, size_t count)
+{
+    return count > rules->register_count ? 4 * (uint32_t)(count - rules->register_count) : 0;
+}
+
+uint32_t machine_register(const machine *guest, guest_register which)
+{
+    return cpu_read(guest, unicorn_registers[which]);
+}
+
+static uint32_t stack_word(machine *guest, size_t index)
+{
+    const uint32_t address = cpu_read(guest, UC_X86_REG_ESP) + 4 * (uint32_t)index;
+    const uint8_t *word = machine_memory(guest, address, 4);
+    if (word)
+        return load_u32(word);
+    machine_abort(guest, "the stack at 0x%X is not mapped", address);
+    return 0;
+}
+
+void machine_arguments(machine *guest, call_convention convention, uint32_t *arguments,
+                       size_t count)
+{
+    const convention_rules *rules = &conventions[convention];
+    for (size_t i = 0; i < count; i++)
+        arguments[i] = i < rules->register_count ? machine_register(guest, rules->registers[i])
+                                                 : stack_word(guest, 1 + i - rules->register_count);
+}
+
+uint32_t machine_return_address(machine *guest)
+{
+    return stack_word(guest, 0);
+}
+
+void machine_serve(machine *guest, call_convention convention, size_t argument_count,
+                   uint32_t result)
+{
+    const convention_rules *rules = &conventions[convention];
+    const uint32_t popped = rules->callee_pops ? bytes_on_stack(rules, argument_count) : 0;
+    guest->served.return_address = machine_return_address(guest);
+    guest->served.stack_pointer = cpu_read(guest, UC_X86_REG_ESP) + 4 + popped;
+    guest->served.result = result;
+    if (guest->stop != STOP_FAULT)
+        cpu_stop(guest, STOP_SERVED);
+}
+
+void machine_set_block_limit(machine *guest, uint64_t block_limit)
+{
+    guest->block_limit = block_limit;
+}
+
+static void fill_stack(machine *guest, uint32_t from)
+{
+    for (uint32_t page = from; page < STACK_TOP; page += MACHINE_PAGE)
+        memcpy(guest->memory + page, guest->stack_filler, MACHINE_PAGE);
+}
+
+void machine_set_filler(machine *guest, uint32_t registers, uint32_t stack)
+{
+    guest->register_filler = registers;
+    if (stack == load_u32(guest->stack_filler))
+        return;
+    for (size_t at = 0; at < MACHINE_PAGE; at += 4)
+        store_u32(guest->stack_filler + at, stack);
+    fill_stack(guest, STACK_BASE);
+}
+
+/* Gives the address of the first argument on the stack. */
+static uint32_t pass_arguments(machine *guest, const machine_call_def *call)
+{
+    const convention_rules *rules = &conventions[call->convention];
+    const uint32_t first = STACK_TOP - STACK_HEADROOM;
+    uint32_t values[GUEST_REGISTER_COUNT];
+    for (size_t i = 0; i < GUEST_REGISTER_COUNT; i++)
+        values[i] = guest->register_filler;
+    for (size_t i = 0; i < call->argument_count; i++) {
+        if (i < rules->register_count)
+            values[rules->registers[i]] = call->arguments[i];
+        else
+            store_u32(guest->memory + first + 4 * (i - rules->register_count), call->arguments[i]);
+    }
+    values[GUEST_ESP] = first - 4;
+    store_u32(guest->memory + first - 4, RETURN_ADDRESS);
+    for (size_t i = 0; i < GUEST_REGISTER_COUNT; i++)
+        cpu_write(guest, unicorn_registers[i], values[i]);
+    return first;
+}
+
+/* A served call stops the engine, because its versions treat a hook's write to EIP differently. */
+static void run(machine *guest, uint32_t address)
+{
+    for (;;) {
+        guest->stop = STOP_NONE;
+        const uc_err error = uc_emu_start(guest->engine, address, 0, 0, 0);
+        if (guest->stop == STOP_NONE)
+            fault_engine_stopped(guest, error);
+        if (guest->stop != STOP_SERVED)
+            return;
+        cpu_write(guest, UC_X86_REG_EAX, guest->served.result);
+        cpu_write(guest, UC_X86_REG_ESP, guest->served.stack_pointer);
+        address = guest->served.return_address;
+    }
+}
+
+bool machine_call(machine *guest, const machine_call_def *call, machine_result *result,
+                  problem *why)
+{
+    *result = (machine_result){0};
+    if (call->argument_count > MACHINE_MAX_ARGUMENTS)
+        return fail(why, "%zu arguments are more than the limit of %d", call->argument_count,
+                    MACHINE_MAX_ARGUMENTS);
+    processor_reset(guest);
+    fill_stack(guest, space_lowest_written_stack_page(guest));
+    const uint32_t first_argument = pass_arguments(guest, call);
+    guest->blocks_left = guest->block_limit;
+    guest->block_address = call->address;
+    guest->block_size = 0;
+    guest->open_call_count = 0;
+
+    run(guest, call->address);
+    result->eax = cpu_read(guest, UC_X86_REG_EAX);
+    result->edx = cpu_read(guest, UC_X86_REG_EDX);
+    if (guest->stop == STOP_FAULT) {
+        result->fault = guest->fault;
+        *why = guest->fault_message;
+        return false;
+    }
+    result->popped = cpu_read(guest, UC_X86_REG_ESP) - first_argument;
+    return true;
+}

@@ -1,0 +1,162 @@
+/* The guest's address space: one reservation of host memory, which Unicorn sees as one block of
+ * RAM. The guest's own page tables say what exists and what is allowed. A bad access is then a
+ * real page fault, which names its exact instruction without any memory hook, and data pages are
+ * not executable, which lets Unicorn 2.1 store to them on its fast path. */
+#include "emu/base/bytes.h"
+#include "emu/base/memory.h"
+#include "emu/machine/internal.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define SPACE_BYTES (UINT64_C(1) << 32)
+
+/* Unicorn 2.0 does not let the no-execute bit be turned on. There the block hook does its job. */
+#if UC_API_MAJOR == 2 && UC_API_MINOR == 0
+#define ENTRY_HIGH_NO_EXECUTE 0
+#else
+#define ENTRY_HIGH_NO_EXECUTE UINT32_C(0x80000000)
+#endif
+
+/* Page-table entries in the PAE format, the only one that can forbid execution. */
+enum {
+    ENTRIES_PER_TABLE = MACHINE_PAGE / ENTRY_BYTES,
+    ENTRY_PRESENT = 0x01,
+    ENTRY_WRITABLE = 0x02,
+    ENTRY_USER = 0x04,
+    ENTRY_ACCESSED = 0x20,
+    ENTRY_DIRTY = 0x40,
+    ENTRY_MAPPED = ENTRY_PRESENT | ENTRY_USER | ENTRY_ACCESSED,
+};
+
+static uint32_t page_access(const machine *guest, uint32_t page)
+{
+    const uint8_t *entry = page_entry(guest, page);
+    if (!(entry[0] & ENTRY_PRESENT))
+        return 0;
+    return ACCESS_READ | (entry[0] & ENTRY_WRITABLE ? ACCESS_WRITE : 0U) |
+           (page_is_code(guest, page) ? ACCESS_EXECUTE : 0U);
+}
+
+/* Sections that share a page share their permissions. */
+static void allow_page(machine *guest, uint32_t page, uint32_t access)
+{
+    access |= page_access(guest, page);
+    uint8_t *entry = page_entry(guest, page);
+    const uint32_t writable = access & ACCESS_WRITE ? ENTRY_WRITABLE : 0;
+    const uint32_t code = access & ACCESS_EXECUTE ? ENTRY_CODE : 0;
+    store_u32(entry, page * MACHINE_PAGE | ENTRY_MAPPED | writable | code);
+    store_u32(entry + 4, code ? 0 : ENTRY_HIGH_NO_EXECUTE);
+}
+
+static void link_page_tables(machine *guest)
+{
+    for (uint32_t i = 0; i < 4; i++)
+        store_u32(guest->memory + PAGE_ROOT + (size_t)i * ENTRY_BYTES,
+                  (PAGE_DIRECTORIES + i * MACHINE_PAGE) | ENTRY_PRESENT);
+    for (uint32_t i = 0; i < 4 * ENTRIES_PER_TABLE; i++)
+        store_u32(guest->memory + PAGE_DIRECTORIES + (size_t)i * ENTRY_BYTES,
+                  (PAGE_TABLES + i * MACHINE_PAGE) | ENTRY_MAPPED | ENTRY_WRITABLE);
+}
+
+static bool commit(machine *guest, uint32_t address, uint32_t size, problem *why)
+{
+    const size_t slack = address % (size_t)sysconf(_SC_PAGESIZE);
+    if (mprotect(guest->memory + address - slack, size + slack, PROT_READ | PROT_WRITE) != 0)
+        return fail(why, "cannot get %u bytes of memory for the guest: %s", size, strerror(errno));
+    return true;
+}
+
+bool space_open(machine *guest, problem *why)
+{
+    void *memory =
+        mmap(NULL, SPACE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+        return fail(why, "cannot reserve 4 GiB of address space for the guest: %s. Check ulimit -v",
+                    strerror(errno));
+    guest->memory = memory;
+    if (!commit(guest, PAGE_TABLES, PAGE_ROOT + MACHINE_PAGE - PAGE_TABLES, why))
+        return false;
+    link_page_tables(guest);
+    return true;
+}
+
+void space_close(machine *guest)
+{
+    if (guest->memory)
+        munmap(guest->memory, SPACE_BYTES);
+    free(guest->regions);
+}
+
+bool space_add(machine *guest, const char *name, region_kind kind, uint32_t address, uint32_t size,
+               uint32_t access, problem *why)
+{
+    if (size == 0)
+        return true;
+    if (!commit(guest, address, size, why))
+        return false;
+    for (uint32_t page = address / MACHINE_PAGE; page <= (address + size - 1) / MACHINE_PAGE;
+         page++)
+        allow_page(guest, page, access);
+    machine_region *region = APPEND(guest->regions, guest->region_count);
+    *region = (machine_region){.kind = kind,
+                               .access = access | ACCESS_READ,
+                               .address = address,
+                               .size = size,
+                               .used = size,
+                               .bytes = guest->memory + address};
+    snprintf(region->name, sizeof region->name, "%s", name);
+    return true;
+}
+
+const machine_region *space_overlap(const machine *guest, uint32_t address, uint32_t size)
+{
+    for (size_t i = 0; i < guest->region_count; i++) {
+        const machine_region *region = &guest->regions[i];
+        if (address - region->address < region->size || region->address - address < size)
+            return region;
+    }
+    return NULL;
+}
+
+/* The processor marks the pages that it writes, and the marks are never cleared. */
+uint32_t space_lowest_written_stack_page(const machine *guest)
+{
+    uint32_t page = STACK_BASE / MACHINE_PAGE;
+    while (page + 1 < STACK_TOP / MACHINE_PAGE && !(*page_entry(guest, page) & ENTRY_DIRTY))
+        page++;
+    return page * MACHINE_PAGE;
+}
+
+const machine_region *machine_regions(const machine *guest, size_t *count)
+{
+    *count = guest->region_count;
+    return guest->regions;
+}
+
+const machine_region *machine_region_at(const machine *guest, uint32_t address)
+{
+    return space_overlap(guest, address, 1);
+}
+
+uint8_t *machine_memory_for(const machine *guest, uint32_t address, uint32_t size, uint32_t access)
+{
+    const uint64_t last = (uint64_t)address + (size ? size - 1 : 0);
+    if (last >= SPACE_BYTES)
+        return NULL;
+    access |= ACCESS_READ;
+    for (uint32_t page = address / MACHINE_PAGE; page <= last / MACHINE_PAGE; page++) {
+        if ((page_access(guest, page) & access) != access)
+            return NULL;
+    }
+    return guest->memory + address;
+}
+
+uint8_t *machine_memory(const machine *guest, uint32_t address, uint32_t size)
+{
+    return machine_memory_for(guest, address, size, ACCESS_READ);
+}

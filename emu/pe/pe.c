@@ -1,0 +1,96 @@
+#include "emu/pe/pe.h"
+
+#include "emu/base/bytes.h"
+#include "emu/base/file.h"
+#include "emu/pe/parse.h"
+
+#include <sha2.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Takes over the bytes. */
+static bool parse_owned(buffer contents, pe_image *image, problem *why)
+{
+    *image = (pe_image){.bytes = contents.bytes, .size = contents.size};
+    pe_directories directories = {0};
+    if (!pe_parse_headers(image, &directories, why) || !pe_parse_tables(image, &directories, why)) {
+        pe_free(image);
+        return false;
+    }
+    SHA256Data(image->bytes, image->size, image->sha256);
+    return true;
+}
+
+bool pe_parse(const uint8_t *bytes, size_t size, pe_image *image, problem *why)
+{
+    *image = (pe_image){0};
+    if (size > PE_MAX_FILE_BYTES)
+        return fail(why, "the file is larger than the limit of %d MiB", PE_MAX_FILE_BYTES >> 20);
+    return parse_owned((buffer){.bytes = duplicate(bytes, size), .size = size}, image, why);
+}
+
+bool pe_read(const char *path, pe_image *image, problem *why)
+{
+    *image = (pe_image){0};
+    buffer contents = {0};
+    if (!file_read(path, PE_MAX_FILE_BYTES, &contents, why))
+        return false;
+    return parse_owned(contents, image, why) || fail_at(why, "%s", path);
+}
+
+void pe_free(pe_image *image)
+{
+    free(image->bytes);
+    free(image->sections);
+    free(image->imports);
+    free(image->exports);
+    free(image->relocations);
+    *image = (pe_image){0};
+}
+
+const pe_section *pe_section_at(const pe_image *image, uint32_t rva)
+{
+    for (size_t i = 0; i < image->section_count; i++) {
+        if (rva - image->sections[i].rva < image->sections[i].size)
+            return &image->sections[i];
+    }
+    return NULL;
+}
+
+const pe_export *pe_find_export(const pe_image *image, const char *name)
+{
+    for (size_t i = 0; i < image->export_count; i++) {
+        if (image->exports[i].name && strcmp(image->exports[i].name, name) == 0)
+            return &image->exports[i];
+    }
+    return NULL;
+}
+
+const uint8_t *pe_bytes_at(const pe_image *image, uint32_t rva, uint32_t *available)
+{
+    *available = 0;
+    if (rva < image->header_size) {
+        *available = image->header_size - rva;
+        return image->bytes + rva;
+    }
+    const pe_section *section = pe_section_at(image, rva);
+    if (!section || rva - section->rva >= section->file_size)
+        return NULL;
+    *available = section->file_size - (rva - section->rva);
+    return image->bytes + section->file_offset + (rva - section->rva);
+}
+
+void pe_lay_out(const pe_image *image, uint32_t base, uint8_t *memory)
+{
+    memcpy(memory, image->bytes, image->header_size);
+    for (size_t i = 0; i < image->section_count; i++) {
+        const pe_section *section = &image->sections[i];
+        memcpy(memory + section->rva, image->bytes + section->file_offset, section->file_size);
+    }
+    if (base == image->base)
+        return;
+    for (size_t i = 0; i < image->relocation_count; i++) {
+        uint8_t *word = memory + image->relocations[i];
+        store_u32(word, load_u32(word) + (base - image->base));
+    }
+}
