@@ -50,8 +50,9 @@ static audit_span clip(const audit_area *area, uint32_t address, uint32_t size)
 {
     const int64_t start = (int64_t)address - area->address;
     const int64_t end = start + size;
-    if (end <= 0 || start >= area->size)
+    if (end <= 0 || start >= area->size) {
         return (audit_span){.area = area};
+    }
     return (audit_span){area, start < 0 ? 0 : (uint32_t)start,
                         end > area->size ? area->size : (uint32_t)end};
 }
@@ -64,7 +65,7 @@ static void add_areas(audit *audited, const machine *cpu)
         const machine_region *region = &regions[i];
         const bool is_state = region->kind == REGION_IMAGE || region->kind == REGION_HEAP ||
                               region->kind == REGION_MAPPED;
-        if (is_state && (region->access & ACCESS_WRITE))
+        if (is_state && (region->access & ACCESS_WRITE)) {
             *APPEND(audited->areas, audited->area_count) = (audit_area){
                 .region = i,
                 .address = region->address,
@@ -73,6 +74,7 @@ static void add_areas(audit *audited, const machine *cpu)
                 .baseline = allocate(region->size, 1),
                 .mask = allocate(region->size, 1),
             };
+        }
     }
 }
 
@@ -84,8 +86,9 @@ static uint32_t account_for(const audit *audited, uint32_t address, uint32_t siz
         const audit_area *area = &audited->areas[i];
         const audit_span span = clip(area, address, size);
         const uint8_t *marked = memchr(area->mask + span.start, ACCOUNTED, span.end - span.start);
-        if (marked && repeated == 0)
+        if (marked && repeated == 0) {
             repeated = area->address + (uint32_t)(marked - area->mask);
+        }
         memset(area->mask + span.start, ACCOUNTED, span.end - span.start);
     }
     return repeated;
@@ -99,14 +102,16 @@ static bool account_for_fields(const original *guest, problem *why)
         const uint32_t shared =
             slot->address ? account_for(guest->audited, slot->address, codec_word_size(codec, word))
                           : 0;
-        if (shared == 0)
+        if (shared == 0) {
             continue;
+        }
         const uint32_t other = codec_word_at(codec, shared);
         problem_set(why, "field '%s' overlaps '%s' (line %u) at 0x%X",
                     layout_field_of(&codec->words, word)->name,
                     layout_field_of(&codec->words, other)->name, codec->slots[other].line, shared);
-        if (layout_car_of(&codec->words, word) != layout_car_of(&codec->words, other))
+        if (layout_car_of(&codec->words, word) != layout_car_of(&codec->words, other)) {
             problem_append(why, ". They do not belong to the same car");
+        }
         return profile_blame(guest->parsed, slot->line, why);
     }
     return true;
@@ -120,11 +125,12 @@ static bool account_for_scratch(const original *guest, bool partial, problem *wh
         if (address_follow(&scratch->place, guest->cpu, 0, &address, why) &&
             (machine_memory(guest->cpu, address, scratch->size) ||
              fail(why, "0x%X bytes at 0x%X are outside the original's memory", scratch->size,
-                  address)))
+                  address))) {
             (void)account_for(guest->audited, address, scratch->size);
-        else if (!partial || scratch->place.depth == 0)
+        } else if (!partial || scratch->place.depth == 0) {
             return fail_at(why, "%s:%u: scratch '%s'", guest->parsed->file.path, scratch->line,
                            scratch->name);
+        }
     }
     return true;
 }
@@ -133,8 +139,9 @@ static void add_record_span(audit *audited, uint32_t address, uint32_t size)
 {
     for (size_t i = 0; i < audited->area_count; i++) {
         audit_span span = clip(&audited->areas[i], address, size);
-        if (span.end == 0)
+        if (span.end == 0) {
             continue;
+        }
         span.start &= ~UINT32_C(3);
         *APPEND(audited->records, audited->record_count) = span;
     }
@@ -149,8 +156,9 @@ static void add_record_spans(const original *guest)
         const instance_list *instances = placement_of(&guest->placed, record);
         for (uint32_t instance = 0; instance < instances->count; instance++) {
             if (record->field_count > 0 ||
-                placement_car(&guest->placed, record, instance) != NO_CAR)
+                placement_car(&guest->placed, record, instance) != NO_CAR) {
                 add_record_span(guest->audited, instances->addresses[instance], record->size);
+            }
         }
     }
 }
@@ -166,8 +174,9 @@ bool audit_open(original *guest, bool partial, problem *why)
 
 void audit_close(audit *audited)
 {
-    if (!audited)
+    if (!audited) {
         return;
+    }
     for (size_t i = 0; i < audited->area_count; i++) {
         free(audited->areas[i].baseline);
         free(audited->areas[i].mask);
@@ -209,16 +218,18 @@ static bool block_changed(const audit_area *area, uint32_t start)
     const uint8_t *baseline = area->baseline + start;
     const uint8_t *mask = area->mask + start;
     uint8_t changes = 0;
-    for (size_t i = 0; i < BLOCK_BYTES; i++)
+    for (size_t i = 0; i < BLOCK_BYTES; i++) {
         changes |= (uint8_t)((now[i] ^ baseline[i]) & ~mask[i]);
+    }
     return changes != 0;
 }
 
 /* Bytes past the end of the area read as 0. */
 static uint32_t word_at(const audit_area *area, const uint8_t *bytes, uint32_t offset)
 {
-    if (area->size - offset >= 4)
+    if (area->size - offset >= 4) {
         return load_u32(bytes + offset);
+    }
     uint8_t last[4] = {0};
     memcpy(last, bytes + offset, area->size - offset);
     return load_u32(last);
@@ -229,8 +240,9 @@ static void check_word(stray_list *found, const audit_area *area, uint32_t offse
     const uint32_t after = word_at(area, area->now, offset);
     const uint32_t changes =
         (after ^ word_at(area, area->baseline, offset)) & ~word_at(area, area->mask, offset);
-    if (changes == 0)
+    if (changes == 0) {
         return;
+    }
     if (found->count < found->capacity) {
         /* A narrow field may share the word, so the name is that of a byte outside any field. */
         const uint32_t address = area->address + offset;
@@ -250,10 +262,12 @@ static void check_word(stray_list *found, const audit_area *area, uint32_t offse
 static void check_span(stray_list *found, audit_span span)
 {
     for (uint32_t block = span.start; block < span.end; block += BLOCK_BYTES) {
-        if (span.area->size - block >= BLOCK_BYTES && !block_changed(span.area, block))
+        if (span.area->size - block >= BLOCK_BYTES && !block_changed(span.area, block)) {
             continue;
-        for (uint32_t at = block; at < smaller(span.end, block + BLOCK_BYTES); at += 4)
+        }
+        for (uint32_t at = block; at < smaller(span.end, block + BLOCK_BYTES); at += 4) {
             check_word(found, span.area, at);
+        }
     }
 }
 
@@ -262,8 +276,9 @@ size_t original_audit(original *guest, audit_depth depth, stray_word *strays, si
     const audit *audited = guest->audited;
     stray_list found = {.guest = guest, .strays = strays, .capacity = capacity};
     if (depth == AUDIT_RECORDS) {
-        for (size_t i = 0; i < audited->record_count; i++)
+        for (size_t i = 0; i < audited->record_count; i++) {
             check_span(&found, audited->records[i]);
+        }
     } else {
         for (size_t i = 0; i < audited->area_count; i++) {
             const audit_area *area = &audited->areas[i];

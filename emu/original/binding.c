@@ -43,16 +43,18 @@ static dotted_name name_instance(const placement *placed, const profile_record *
     const profile_record *chain[PROFILE_MAX_NESTING];
     size_t length = 0;
     for (const profile_record *at = record; at && at != placed->parsed->car;
-         at = at->drops_outer_names ? NULL : at->parent)
+         at = at->drops_outer_names ? NULL : at->parent) {
         chain[length++] = at;
+    }
     dotted_name name = {""};
     while (length > 0) {
         const profile_record *outer = chain[--length];
         const uint32_t index = placement_outer(placed, record, instance, outer);
         number_text storage;
         add_part(&name, outer->prefix);
-        if (outer->repeated)
+        if (outer->repeated) {
             add_part(&name, placement_label(placed, outer, index, &storage));
+        }
     }
     return name;
 }
@@ -63,12 +65,14 @@ static bool add_word(binder *bind, int32_t car, const dotted_name *name, field d
 {
     slot_list *list = &bind->lists[car + 1];
     *APPEND(list->slots, list->count) = slot;
-    if (car > 0)
+    if (car > 0) {
         return true;
+    }
     const size_t length = strlen(name->text);
-    if (length >= FIELD_NAME_SIZE)
+    if (length >= FIELD_NAME_SIZE) {
         return fail(bind->why, "the name '%s' is longer than %d characters", name->text,
                     FIELD_NAME_SIZE - 1);
+    }
     memcpy(described.name, name->text, length + 1);
     described.per_car = car == 0;
     return layout_add(bind->words, &described, bind->why);
@@ -76,10 +80,12 @@ static bool add_word(binder *bind, int32_t car, const dotted_name *name, field d
 
 static slot_kind kind_of(const field_type *type)
 {
-    if (type->bytes == 1)
+    if (type->bytes == 1) {
         return type->is_signed ? SLOT_I8 : SLOT_U8;
-    if (type->bytes == 2)
+    }
+    if (type->bytes == 2) {
         return type->is_signed ? SLOT_I16 : SLOT_U16;
+    }
     return type->unit == UNIT_INDEX ? SLOT_POINTER : SLOT_32;
 }
 
@@ -87,8 +93,9 @@ static bool locate_field(const binder *bind, const profile_field *declared, uint
                          word_slot *first)
 {
     *first = (word_slot){.kind = kind_of(declared->type), .line = declared->line};
-    if (!address_follow(&declared->place, bind->guest, origin, &first->address, bind->why))
+    if (!address_follow(&declared->place, bind->guest, origin, &first->address, bind->why)) {
         return fail_at(bind->why, "field '%s'", declared->name);
+    }
     first->host = machine_memory_for(bind->guest, first->address, profile_field_size(declared),
                                      ACCESS_READ | ACCESS_WRITE);
     return first->host || fail(bind->why, "field '%s' at 0x%X is not in writable memory",
@@ -109,12 +116,15 @@ static bool add_field(binder *bind, int32_t car, const dotted_name *owner,
     for (uint32_t word = 0; word < profile_field_size(declared) / type->bytes; word++) {
         dotted_name name = *owner;
         add_part(&name, declared->name);
-        if (declared->array_length > 0)
+        if (declared->array_length > 0) {
             add_number(&name, "", word / type->words);
-        if (type->words == COUNT_OF(axes))
+        }
+        if (type->words == COUNT_OF(axes)) {
             add_part(&name, axes[word % COUNT_OF(axes)]);
-        if (!add_word(bind, car, &name, described, slot))
+        }
+        if (!add_word(bind, car, &name, described, slot)) {
             return false;
+        }
         slot.host += type->bytes;
         slot.address += type->bytes;
     }
@@ -129,12 +139,15 @@ static bool add_globals(binder *bind, bool partial)
         const profile_field *declared = &parsed->globals[i];
         word_slot first;
         const bool located = locate_field(bind, declared, 0, &first);
-        if (!located && partial && declared->place.depth > 0)
+        if (!located && partial && declared->place.depth > 0) {
             continue;
-        if (declared->table)
+        }
+        if (declared->table) {
             first.table = *placement_of(bind->placed, declared->table);
-        if (!located || !add_field(bind, NO_CAR, &no_owner, declared, first))
+        }
+        if (!located || !add_field(bind, NO_CAR, &no_owner, declared, first)) {
             return profile_blame(parsed, declared->line, bind->why);
+        }
     }
     return true;
 }
@@ -149,10 +162,12 @@ static bool add_instance(binder *bind, const profile_record *record, uint32_t in
         const profile_field *declared = &record->fields[i];
         word_slot first;
         const bool located = locate_field(bind, declared, origin, &first);
-        if (declared->table)
+        if (declared->table) {
             first.table = placement_table(placed, record, instance, declared->table);
-        if (!located || !add_field(bind, car, &owner, declared, first))
+        }
+        if (!located || !add_field(bind, car, &owner, declared, first)) {
             return profile_blame(placed->parsed, declared->line, bind->why);
+        }
     }
     return true;
 }
@@ -164,8 +179,9 @@ static bool add_records(binder *bind)
         const profile_record *record = &parsed->records[i];
         const uint32_t count = record->field_count ? placement_of(bind->placed, record)->count : 0;
         for (uint32_t instance = 0; instance < count; instance++) {
-            if (!add_instance(bind, record, instance))
+            if (!add_instance(bind, record, instance)) {
                 return false;
+            }
         }
     }
     return true;
@@ -177,16 +193,18 @@ static bool add_stub(binder *bind, running_stub *stub)
     for (uint32_t word = 0; word < STUB_FIRST_ARGUMENT + declared->argument_count; word++) {
         dotted_name name = {""};
         add_part(&name, declared->name);
-        if (word < STUB_FIRST_ARGUMENT)
+        if (word < STUB_FIRST_ARGUMENT) {
             add_part(&name, word == STUB_CALLS ? "calls" : "digest");
-        else
+        } else {
             add_number(&name, "arg", word - STUB_FIRST_ARGUMENT);
+        }
         const bool is_digest = word == STUB_DIGEST;
         const field described = {
             .unit = is_digest ? UNIT_BITS : UNIT_INTEGER, .bits = 32, .is_signed = !is_digest};
         const word_slot slot = {.host = stub->words[word], .line = declared->line};
-        if (!add_word(bind, NO_CAR, &name, described, slot))
+        if (!add_word(bind, NO_CAR, &name, described, slot)) {
             return profile_blame(bind->placed->parsed, declared->line, bind->why);
+        }
     }
     return true;
 }
@@ -197,8 +215,9 @@ static word_slot *join_lists(binder *bind)
     word_slot *slots = NULL;
     size_t count = 0;
     for (size_t list = 0; list < COUNT_OF(bind->lists); list++) {
-        for (size_t i = 0; i < bind->lists[list].count; i++)
+        for (size_t i = 0; i < bind->lists[list].count; i++) {
             *APPEND(slots, count) = bind->lists[list].slots[i];
+        }
         free(bind->lists[list].slots);
     }
     return slots;
@@ -209,8 +228,9 @@ bool codec_bind(state_codec *codec, const placement *placed, const machine *gues
 {
     binder bind = {.words = &codec->words, .placed = placed, .guest = guest, .why = why};
     bool bound = add_globals(&bind, partial) && add_records(&bind);
-    for (size_t i = 0; bound && i < stubs->count; i++)
+    for (size_t i = 0; bound && i < stubs->count; i++) {
         bound = !stubs->stubs[i].declared->compared || add_stub(&bind, &stubs->stubs[i]);
+    }
     codec->words.cars = placement_cars(placed).count;
     codec->slots = join_lists(&bind);
     return bound;

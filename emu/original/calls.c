@@ -3,11 +3,13 @@
 
 void guest_explain_missing(const original *guest, problem *why)
 {
-    if (guest->placed.first_left_out.text[0])
+    if (guest->placed.first_left_out.text[0]) {
         problem_append(why, ".\nLeft out: %s", guest->placed.first_left_out.text);
-    if (guest->awaits_level)
+    }
+    if (guest->awaits_level) {
         problem_append(why, ".\nThere is no level, so '%s' was not called",
                        guest->awaits_level->name);
+    }
 }
 
 run_status guest_run(original *guest, const char *name, const machine_call_def *call,
@@ -46,8 +48,9 @@ run_status original_step(original *guest, problem *why)
 void guest_read_scope(const original *guest, call_frame *frame)
 {
     const uint32_t word_count = layout_word_count(&guest->codec.words);
-    if (frame->word_count != word_count)
+    if (frame->word_count != word_count) {
         call_frame_resize(frame, word_count);
+    }
     codec_read(&guest->codec, frame->scope, frame->state);
 }
 
@@ -62,8 +65,9 @@ void guest_capture_return(const original *guest, const call_frame *entry, const 
         const uint32_t size = has_data ? (uint32_t)entry->args[i].data.size : 0;
         exit->args[i].value = entry->args[i].value;
         exit->args[i].data.size = 0;
-        if (size > 0)
+        if (size > 0) {
             buffer_add(&exit->args[i].data, machine_memory(guest->cpu, raw[i], size), size);
+        }
     }
     exit->result = declared->has_result ? eax : 0;
     exit->scope = entry->scope;
@@ -76,14 +80,16 @@ static bool pass_argument(original *guest, const parameter *described, const cal
     *raw = arg->value;
     if (described->kind == ARG_CAR) {
         const instance_list cars = placement_cars(&guest->placed);
-        if (arg->value >= cars.count)
+        if (arg->value >= cars.count) {
             return fail(why, "argument '%s' is car %u, but the original has %u cars",
                         described->name, arg->value, cars.count);
+        }
         *raw = cars.addresses[arg->value];
     } else if (described->kind == ARG_BUFFER && arg->value != 0) {
         *raw = machine_add_buffer(guest->cpu, arg->data.bytes, arg->data.size);
-        if (*raw == 0)
+        if (*raw == 0) {
             return fail(why, "its buffers pass the limit of %d MiB", MACHINE_ARGUMENT_BYTES >> 20);
+        }
     }
     return true;
 }
@@ -92,17 +98,20 @@ static bool prepare_call(original *guest, const signature *declared, const call_
                          uint32_t *raw, problem *why)
 {
     const uint32_t word_count = layout_word_count(&guest->codec.words);
-    if (entry->arg_count != declared->parameter_count)
+    if (entry->arg_count != declared->parameter_count) {
         return fail(why, "it takes %u arguments, not %u", declared->parameter_count,
                     entry->arg_count);
+    }
     machine_clear_buffers(guest->cpu);
     for (uint32_t i = 0; i < entry->arg_count; i++) {
-        if (!pass_argument(guest, &declared->parameters[i], &entry->args[i], &raw[i], why))
+        if (!pass_argument(guest, &declared->parameters[i], &entry->args[i], &raw[i], why)) {
             return false;
+        }
     }
-    if ((entry->scope.globals || entry->scope.cars != 0) && entry->word_count < word_count)
+    if ((entry->scope.globals || entry->scope.cars != 0) && entry->word_count < word_count) {
         return fail(why, "its state has %u words, and the original's has %u", entry->word_count,
                     word_count);
+    }
     codec_write(&guest->codec, entry->scope, entry->state);
     return true;
 }
@@ -124,7 +133,8 @@ run_status original_call(original *guest, const call_frame *entry, call_frame *r
     const machine_call_def call = {routine->address, routine->convention, raw, entry->arg_count};
     uint32_t eax = 0;
     const run_status status = guest_run(guest, routine->declared.name, &call, &eax, why);
-    if (status == RUN_OK)
+    if (status == RUN_OK) {
         guest_capture_return(guest, entry, raw, eax, returned);
+    }
     return status;
 }

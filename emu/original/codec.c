@@ -10,25 +10,29 @@
 
 static uint32_t pointer_as_index(instance_list table, uint32_t pointer)
 {
-    if (pointer == 0)
+    if (pointer == 0) {
         return NULL_INDEX;
+    }
     const uint32_t index = instance_index(table, pointer);
-    if (index != NULL_INDEX)
+    if (index != NULL_INDEX) {
         return index;
+    }
     return pointer < table.count || pointer == NULL_INDEX ? WILD_POINTER : pointer;
 }
 
 static uint32_t index_as_pointer(instance_list table, uint32_t index)
 {
-    if (index == NULL_INDEX)
+    if (index == NULL_INDEX) {
         return 0;
+    }
     return index < table.count ? table.addresses[index] : index;
 }
 
 static inline uint32_t read_slot(const word_slot *slot)
 {
-    if (slot->kind == SLOT_32)
+    if (slot->kind == SLOT_32) {
         return load_u32(slot->host);
+    }
     switch (slot->kind) {
     case SLOT_I8:
         return (uint32_t)(int32_t)(int8_t)slot->host[0];
@@ -45,38 +49,43 @@ static inline uint32_t read_slot(const word_slot *slot)
 
 static inline void write_slot(const word_slot *slot, uint32_t value)
 {
-    if (slot->kind == SLOT_32)
+    if (slot->kind == SLOT_32) {
         store_u32(slot->host, value);
-    else if (slot->kind == SLOT_POINTER)
+    } else if (slot->kind == SLOT_POINTER) {
         store_u32(slot->host, index_as_pointer(slot->table, value));
-    else if (slot->kind == SLOT_I16 || slot->kind == SLOT_U16)
+    } else if (slot->kind == SLOT_I16 || slot->kind == SLOT_U16) {
         store_u16(slot->host, (uint16_t)value);
-    else
+    } else {
         slot->host[0] = (uint8_t)value;
+    }
 }
 
 static void read_words(const word_slot *slots, uint32_t first, uint32_t count, uint32_t *words)
 {
-    for (uint32_t word = first; word < first + count; word++)
+    for (uint32_t word = first; word < first + count; word++) {
         words[word] = read_slot(&slots[word]);
+    }
 }
 
 static void write_words(const word_slot *slots, uint32_t first, uint32_t count,
                         const uint32_t *words)
 {
-    for (uint32_t word = first; word < first + count; word++)
+    for (uint32_t word = first; word < first + count; word++) {
         write_slot(&slots[word], words[word]);
+    }
 }
 
 void codec_read(const state_codec *codec, state_scope scope, uint32_t *words)
 {
     const uint32_t globals = codec->words.global_count;
     const uint32_t each = codec->words.car_field_count;
-    if (scope.globals)
+    if (scope.globals) {
         read_words(codec->slots, 0, globals, words);
+    }
     for (uint32_t car = 0; car < codec->words.cars && scope.cars >> car; car++) {
-        if (scope.cars >> car & 1)
+        if (scope.cars >> car & 1) {
             read_words(codec->slots, globals + car * each, each, words);
+        }
     }
 }
 
@@ -84,11 +93,13 @@ void codec_write(const state_codec *codec, state_scope scope, const uint32_t *wo
 {
     const uint32_t globals = codec->words.global_count;
     const uint32_t each = codec->words.car_field_count;
-    if (scope.globals)
+    if (scope.globals) {
         write_words(codec->slots, 0, globals, words);
+    }
     for (uint32_t car = 0; car < codec->words.cars && scope.cars >> car; car++) {
-        if (scope.cars >> car & 1)
+        if (scope.cars >> car & 1) {
             write_words(codec->slots, globals + car * each, each, words);
+        }
     }
 }
 
@@ -107,8 +118,9 @@ uint32_t codec_word_at(const state_codec *codec, uint32_t address)
     const uint32_t count = layout_word_count(&codec->words);
     for (uint32_t word = 0; word < count; word++) {
         const uint32_t start = codec->slots[word].address;
-        if (start != 0 && address - start < codec_word_size(codec, word))
+        if (start != 0 && address - start < codec_word_size(codec, word)) {
             return word;
+        }
     }
     return NO_WORD;
 }

@@ -35,8 +35,9 @@ address_name program_name_address(const program *opened, uint32_t address)
     address_name name = {.car = NO_CAR};
     if (section && nearest && start >= image->base + section->rva) {
         append(&name, "", nearest);
-        if (address != start)
+        if (address != start) {
             append_hex(&name, "+", address - start);
+        }
     } else {
         append(&name, "", section ? section->name : "");
         append_hex(&name, " ", address);
@@ -51,18 +52,21 @@ static address_name name_instance(const placement *placed, const profile_record 
     address_name name = {.car = placement_car(placed, record, instance)};
     const profile_record *chain[PROFILE_MAX_NESTING];
     size_t length = 0;
-    for (const profile_record *at = record; at; at = at->parent)
+    for (const profile_record *at = record; at; at = at->parent) {
         chain[length++] = at;
+    }
     while (length > 0) {
         const profile_record *outer = chain[--length];
         const bool labelled = outer->repeated && outer != placed->parsed->car;
         number_text storage;
-        if (labelled || outer == record)
+        if (labelled || outer == record) {
             append(&name, ".", outer->name);
-        if (labelled)
+        }
+        if (labelled) {
             append(&name, ".",
                    placement_label(placed, outer, placement_outer(placed, record, instance, outer),
                                    &storage));
+        }
     }
     return name;
 }

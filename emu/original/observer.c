@@ -28,17 +28,20 @@ static bool buffer_size(const machine *cpu, const parameter *described, const ui
                         uint32_t *size, problem *why)
 {
     uint32_t items = described->length;
-    if (described->length_from != LENGTH_CONSTANT)
+    if (described->length_from != LENGTH_CONSTANT) {
         items = raw[described->length];
+    }
     if (described->length_from == LENGTH_IN_POINTEE) {
         const uint8_t *pointee = machine_memory(cpu, items, 4);
-        if (!pointee)
+        if (!pointee) {
             return fail(why, "its length, at 0x%X, is outside the original's memory", items);
+        }
         items = load_u32(pointee);
     }
-    if ((uint64_t)items * described->item_size > CALL_MAX_BUFFER_BYTES)
+    if ((uint64_t)items * described->item_size > CALL_MAX_BUFFER_BYTES) {
         return fail(why, "its %s items pass the limit of %d MiB", with_commas(items).text,
                     CALL_MAX_BUFFER_BYTES >> 20);
+    }
     *size = items * described->item_size;
     return true;
 }
@@ -58,13 +61,16 @@ static bool capture_argument(const original *guest, const parameter *described, 
     }
     arg->value = passed != 0;
     uint32_t size = 0;
-    if (passed != 0 && !buffer_size(guest->cpu, described, raw, &size, why))
+    if (passed != 0 && !buffer_size(guest->cpu, described, raw, &size, why)) {
         return false;
-    if (size == 0)
+    }
+    if (size == 0) {
         return true;
+    }
     const uint8_t *bytes = machine_memory(guest->cpu, passed, size);
-    if (!bytes)
+    if (!bytes) {
         return fail(why, "%u bytes at 0x%X are outside the original's memory", size, passed);
+    }
     buffer_add(&arg->data, bytes, size);
     return true;
 }
@@ -73,8 +79,9 @@ static state_scope scope_of(const profile_routine *routine, const call_frame *en
 {
     state_scope scope = routine->touches;
     for (uint32_t i = 0; routine->touches_arguments && i < entry->arg_count; i++) {
-        if (routine->declared.parameters[i].kind == ARG_CAR)
+        if (routine->declared.parameters[i].kind == ARG_CAR) {
             scope.cars |= UINT32_C(1) << entry->args[i].value;
+        }
     }
     return scope;
 }
@@ -85,8 +92,9 @@ static void entered(machine *cpu, void *user)
     original *guest = watched->guest;
     watcher *watching = guest->watching;
     const profile_routine *routine = &guest->parsed->routines[watched->routine];
-    if (watching->depth == watching->deepest)
+    if (watching->depth == watching->deepest) {
         (void)APPEND(watching->calls, watching->deepest);
+    }
     open_call *call = &watching->calls[watching->depth++];
     call_frame *entry = &call->entry;
     entry->routine = watched->routine;
@@ -117,19 +125,22 @@ static void returned(machine *cpu, void *user)
 
 void watcher_unwind(watcher *watching)
 {
-    if (watching)
+    if (watching) {
         watching->depth = 0;
+    }
 }
 
 static void stop_observing(original *guest)
 {
     watcher *watching = guest->watching;
     for (size_t i = 0; i < guest->parsed->routine_count; i++) {
-        if (watching->routines[i].hooked)
+        if (watching->routines[i].hooked) {
             machine_unhook_routine(guest->cpu, guest->parsed->routines[i].address);
+        }
     }
-    for (size_t i = 0; i < watching->deepest; i++)
+    for (size_t i = 0; i < watching->deepest; i++) {
         call_frame_free(&watching->calls[i].entry);
+    }
     call_frame_free(&watching->exit);
     free(watching->calls);
     free(watching->routines);
@@ -139,10 +150,12 @@ static void stop_observing(original *guest)
 
 void original_observe(original *guest, const call_observer *observer)
 {
-    if (guest->watching)
+    if (guest->watching) {
         stop_observing(guest);
-    if (!observer)
+    }
+    if (!observer) {
         return;
+    }
     watcher *watching = guest->watching = allocate(1, sizeof *watching);
     watching->observer = *observer;
     watching->routines = allocate(guest->parsed->routine_count, sizeof *watching->routines);
@@ -150,8 +163,9 @@ void original_observe(original *guest, const call_observer *observer)
         watched_routine *watched = &watching->routines[i];
         const machine_hook hook = {.entered = entered, .returned = returned, .user = watched};
         *watched = (watched_routine){.guest = guest, .routine = i};
-        if (!observer->routines || observer->routines[i])
+        if (!observer->routines || observer->routines[i]) {
             watched->hooked =
                 machine_hook_routine(guest->cpu, guest->parsed->routines[i].address, &hook);
+        }
     }
 }

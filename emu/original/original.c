@@ -39,8 +39,9 @@ static run_status make_call(original *guest, const profile_call *call, guest_lev
     machine_set_control_word(guest->cpu, call->control_word);
     const run_status status = guest_run(guest, call->name, &def, &result, why);
     machine_set_control_word(guest->cpu, guest->parsed->control_word);
-    if (status != RUN_OK || !is_refusal(call->refuses, result))
+    if (status != RUN_OK || !is_refusal(call->refuses, result)) {
         return status;
+    }
     problem_set(why, "the original's '%s' refused %s (it returned %d)", call->name,
                 call->needs_level ? "the level" : "to start", (int32_t)result);
     return RUN_REFUSED;
@@ -50,13 +51,16 @@ static run_status make_call(original *guest, const profile_call *call, guest_lev
 static bool copy_level(machine *cpu, const original_def *def, guest_level *level, problem *why)
 {
     level->size = (uint32_t)def->level_size;
-    if (def->level_size <= INT32_MAX)
+    if (def->level_size <= INT32_MAX) {
         level->address = machine_allocate(cpu, level->size, LEVEL_ALIGNMENT);
-    if (level->address == 0)
+    }
+    if (level->address == 0) {
         return fail(why, "the level's %s bytes do not fit the original's heap",
                     with_commas(def->level_size).text);
-    if (level->size > 0)
+    }
+    if (level->size > 0) {
         memcpy(machine_memory(cpu, level->address, level->size), def->level, level->size);
+    }
     return true;
 }
 
@@ -70,8 +74,9 @@ static run_status make_start_calls(original *guest, const original_def *def, pro
             guest->awaits_level = call;
             break;
         }
-        if (call->needs_level && level.address == 0 && !copy_level(guest->cpu, def, &level, why))
+        if (call->needs_level && level.address == 0 && !copy_level(guest->cpu, def, &level, why)) {
             return RUN_REFUSED;
+        }
         status = make_call(guest, call, level, why);
     }
     stubs_forget_calls(&guest->stubs);
@@ -99,11 +104,13 @@ static bool check_counters(const original *guest, problem *why)
     const layout *words = &guest->codec.words;
     for (size_t i = 0; i < guest->parsed->counter_count; i++) {
         const profile_counter *counter = &guest->parsed->counters[i];
-        if (!counter->field_name || layout_find(words, counter->field_name))
+        if (!counter->field_name || layout_find(words, counter->field_name)) {
             continue;
+        }
         suggestion nearest = {.typed = counter->field_name};
-        for (uint32_t known = 0; known < words->global_count + words->car_field_count; known++)
+        for (uint32_t known = 0; known < words->global_count + words->car_field_count; known++) {
             suggestion_offer(&nearest, words->fields[known].name);
+        }
         problem_set(why, "%s: unknown field '%s'", counter->name, counter->field_name);
         suggestion_append(&nearest, why);
         return profile_blame(guest->parsed, counter->line, why);
@@ -116,8 +123,9 @@ static bool bind_state(original *guest, problem *why)
     const bool partial = guest->awaits_level || guest->parsed->start_call_count == 0;
     if (!placement_find(&guest->placed, guest->parsed, guest->cpu, partial, why) ||
         !codec_bind(&guest->codec, &guest->placed, guest->cpu, &guest->stubs, partial, why) ||
-        !audit_open(guest, partial, why) || !fetch_constants(guest, why))
+        !audit_open(guest, partial, why) || !fetch_constants(guest, why)) {
         return false;
+    }
     /* A counter's field may be in a record that was left out. */
     return guest->awaits_level || guest->placed.first_left_out.text[0] ||
            check_counters(guest, why);
@@ -133,11 +141,13 @@ static run_status reach_step_0(original *guest, const original_def *def, problem
         problem_locate(why, "%s", program_identify(guest->source)->image_path);
         return RUN_REFUSED;
     }
-    if (!stubs_install(&guest->stubs, guest->parsed, image, guest->cpu, why))
+    if (!stubs_install(&guest->stubs, guest->parsed, image, guest->cpu, why)) {
         return RUN_REFUSED;
+    }
     const run_status status = make_start_calls(guest, def, why);
-    if (status != RUN_OK)
+    if (status != RUN_OK) {
         return status;
+    }
     return bind_state(guest, why) ? RUN_OK : RUN_REFUSED;
 }
 
@@ -159,11 +169,13 @@ run_status original_start(const program *source, const original_def *def, origin
 
 void original_close(original *guest)
 {
-    if (!guest)
+    if (!guest) {
         return;
+    }
     original_observe(guest, NULL);
-    for (size_t i = 0; i < guest->constant_count; i++)
+    for (size_t i = 0; i < guest->constant_count; i++) {
         free((char *)guest->constants[i].place);
+    }
     free(guest->constants);
     audit_close(guest->audited);
     codec_free(&guest->codec);
@@ -184,16 +196,19 @@ bool original_poke(original *guest, const char *address, uint32_t value, problem
     address_path path;
     uint32_t at = 0;
     if (!address_parse(address, program_symbols(guest->source), &path, why) ||
-        !address_follow(&path, guest->cpu, 0, &at, why))
+        !address_follow(&path, guest->cpu, 0, &at, why)) {
         return false;
+    }
     uint8_t *bytes = machine_memory(guest->cpu, at, 4);
-    if (!bytes)
+    if (!bytes) {
         return fail(why, "0x%X is outside the original's memory", at);
+    }
     store_u32(bytes, value);
     audit_accept(guest, at, 4);
     if (machine_memory_for(guest->cpu, at, 1, ACCESS_EXECUTE) ||
-        machine_memory_for(guest->cpu, at + 3, 1, ACCESS_EXECUTE))
+        machine_memory_for(guest->cpu, at + 3, 1, ACCESS_EXECUTE)) {
         machine_code_changed(guest->cpu);
+    }
     return true;
 }
 

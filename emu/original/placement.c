@@ -7,34 +7,42 @@ static bool locate_instance(const profile_record *record, const machine *guest, 
                             uint32_t index, uint32_t *address, problem *why)
 {
     uint32_t start = 0;
-    if (!address_follow(&record->place, guest, parent, &start, why))
+    if (!address_follow(&record->place, guest, parent, &start, why)) {
         return false;
+    }
     const uint64_t at = start + (uint64_t)index * record->stride;
-    if (at > UINT32_MAX)
+    if (at > UINT32_MAX) {
         return fail(why, "instance %u lies past the end of memory", index);
+    }
     const address_path entry = {.depth = record->via_pointers, .offsets = {(uint32_t)at}};
-    if (!address_follow(&entry, guest, 0, address, why))
+    if (!address_follow(&entry, guest, 0, address, why)) {
         return false;
-    if (start == 0 || *address == 0)
+    }
+    if (start == 0 || *address == 0) {
         return fail(why, "the pointer to it is null");
-    if (!machine_memory(guest, *address, record->size ? record->size : 1))
+    }
+    if (!machine_memory(guest, *address, record->size ? record->size : 1)) {
         return fail(why, "its 0x%X bytes at 0x%X are outside the original's memory", record->size,
                     *address);
+    }
     return true;
 }
 
 static bool count_instances(const placement *placed, const profile_record *record,
                             const machine *guest, uint32_t parents, uint32_t *each, problem *why)
 {
-    if (!address_follow(&record->count, guest, 0, each, why))
+    if (!address_follow(&record->count, guest, 0, each, why)) {
         return false;
+    }
     const uint64_t total = (uint64_t)parents * *each;
-    if (record == placed->parsed->car && (total == 0 || total > LAYOUT_MAX_CARS))
+    if (record == placed->parsed->car && (total == 0 || total > LAYOUT_MAX_CARS)) {
         return fail(why, "there are %s cars, and there must be 1 to %d", with_commas(total).text,
                     LAYOUT_MAX_CARS);
-    if (total + placed->instance_count > PROFILE_MAX_INSTANCES)
+    }
+    if (total + placed->instance_count > PROFILE_MAX_INSTANCES) {
         return fail(why, "its %s instances pass the limit of %s for all records together",
                     with_commas(total).text, with_commas(PROFILE_MAX_INSTANCES).text);
+    }
     return true;
 }
 
@@ -45,8 +53,9 @@ static bool place_record(placement *placed, const profile_record *record, const 
     const instance_list parents =
         record->parent ? *placement_of(placed, record->parent) : (instance_list){&origin, 1};
     uint32_t each = 0;
-    if (!count_instances(placed, record, guest, parents.count, &each, why))
+    if (!count_instances(placed, record, guest, parents.count, &each, why)) {
         return false;
+    }
     const uint32_t count = parents.count * each;
     uint32_t *addresses = allocate(count, sizeof *addresses);
     for (uint32_t i = 0; i < count; i++) {
@@ -61,6 +70,13 @@ static bool place_record(placement *placed, const profile_record *record, const 
     return true;
 }
 
+/* Any other record that cannot be reached is a mistake, with or without a level. */
+static bool depends_on_memory(const profile_record *record)
+{
+    return record->parent || record->via_pointers || record->place.depth > 0 ||
+           record->count.depth > 0;
+}
+
 bool placement_find(placement *placed, const profile *parsed, const machine *guest, bool partial,
                     problem *why)
 {
@@ -69,14 +85,17 @@ bool placement_find(placement *placed, const profile *parsed, const machine *gue
     for (uint32_t nesting = 0; nesting < PROFILE_MAX_NESTING; nesting++) {
         for (size_t i = 0; i < parsed->record_count; i++) {
             const profile_record *record = &parsed->records[i];
-            if (record->nesting != nesting || place_record(placed, record, guest, why))
+            if (record->nesting != nesting || place_record(placed, record, guest, why)) {
                 continue;
+            }
             problem_locate(why, "%s:%u: record '%s'", parsed->file.path, record->line,
                            record->name);
-            if (!partial)
+            if (!partial || !depends_on_memory(record)) {
                 return false;
-            if (!placed->first_left_out.text[0] || record == parsed->car)
+            }
+            if (!placed->first_left_out.text[0] || record == parsed->car) {
                 placed->first_left_out = *why;
+            }
         }
     }
     return true;
@@ -84,8 +103,9 @@ bool placement_find(placement *placed, const profile *parsed, const machine *gue
 
 void placement_free(placement *placed)
 {
-    for (size_t i = 0; placed->records && i < placed->parsed->record_count; i++)
+    for (size_t i = 0; placed->records && i < placed->parsed->record_count; i++) {
         free(placed->records[i].addresses);
+    }
     free(placed->records);
     placed->records = NULL;
 }
@@ -111,8 +131,9 @@ uint32_t placement_outer(const placement *placed, const profile_record *record, 
                          const profile_record *outer)
 {
     for (const profile_record *around = record; around; around = around->parent) {
-        if (around == outer)
+        if (around == outer) {
             return instance / count_within(placed, record, outer);
+        }
     }
     return NULL_INDEX;
 }
@@ -143,8 +164,9 @@ const char *placement_label(const placement *placed, const profile_record *recor
 {
     const uint32_t index =
         record->parent ? instance % count_within(placed, record, record->parent) : instance;
-    if (record->names)
+    if (record->names) {
         return record->names[index];
+    }
     (void)snprintf(storage->text, sizeof storage->text, "%u", index);
     return storage->text;
 }
@@ -155,12 +177,14 @@ uint32_t instance_index(instance_list list, uint32_t address)
     if (list.count > 1 && list.addresses[1] > list.addresses[0]) {
         const uint32_t stride = list.addresses[1] - list.addresses[0];
         const uint32_t guess = (address - list.addresses[0]) / stride;
-        if (guess < list.count && list.addresses[guess] == address)
+        if (guess < list.count && list.addresses[guess] == address) {
             return guess;
+        }
     }
     for (uint32_t i = 0; i < list.count; i++) {
-        if (list.addresses[i] == address)
+        if (list.addresses[i] == address) {
             return i;
+        }
     }
     return NULL_INDEX;
 }

@@ -39,16 +39,18 @@ static char *find_file(const program *opened, const program_def *def, const ini_
 
 static bool load_image(program *opened, const program_def *def, problem *why)
 {
-    if (def->image_path)
+    if (def->image_path) {
         opened->image_path = duplicate_text(def->image_path);
-    else if (opened->parsed.image_file)
+    } else if (opened->parsed.image_file) {
         opened->image_path = find_file(opened, def, opened->parsed.image_file, why);
-    else
+    } else {
         problem_set(why, "%s: [image] names no 'file'. Add one, or give --image",
                     def->profile_path);
+    }
     pe_image image;
-    if (!opened->image_path || !pe_read(opened->image_path, &image, why))
+    if (!opened->image_path || !pe_read(opened->image_path, &image, why)) {
         return false;
+    }
     opened->image = image;
     return true;
 }
@@ -74,13 +76,15 @@ static bool load_symbols(program *opened, const program_def *def, problem *why)
         char *path = find_file(opened, def, opened->parsed.symbols_file, why);
         const bool loaded = path && symbols_add_map(&opened->symbols, path, why);
         free(path);
-        if (!loaded)
+        if (!loaded) {
             return false;
+        }
     }
     for (size_t i = 0; i < opened->image.export_count; i++) {
         const pe_export *exported = &opened->image.exports[i];
-        if (exported->name && !exported->forwarded_to)
+        if (exported->name && !exported->forwarded_to) {
             symbols_add(&opened->symbols, exported->name, opened->image.base + exported->rva);
+        }
     }
     symbols_sort(&opened->symbols);
     return true;
@@ -91,13 +95,15 @@ static bool check_is_code(const program *opened, const char *name, uint32_t addr
 {
     const pe_image *image = &opened->image;
     const pe_section *section = pe_section_at(image, address - image->base);
-    if (section && section->executable)
+    if (section && section->executable) {
         return true;
+    }
     problem_set(why, "routine '%s' at 0x%X is outside the code section", name, address);
     for (size_t i = 0; i < image->section_count; i++) {
         const uint32_t start = image->base + image->sections[i].rva;
-        if (image->sections[i].executable)
+        if (image->sections[i].executable) {
             problem_append(why, " (0x%X-0x%X)", start, start + image->sections[i].size);
+        }
     }
     problem_append(why, ".\nIs this profile for another build than %s?", opened->image_path);
     return profile_blame(&opened->parsed, line, why);
@@ -156,8 +162,9 @@ program *program_open(const program_def *def, problem *why)
 
 void program_close(program *opened)
 {
-    if (!opened)
+    if (!opened) {
         return;
+    }
     profile_free(&opened->parsed);
     pe_free(&opened->image);
     symbols_free(&opened->symbols);
@@ -189,8 +196,9 @@ uint32_t program_routine_address(const program *opened, uint32_t routine)
 uint32_t program_find_routine(const program *opened, const char *name)
 {
     for (uint32_t i = 0; i < opened->parsed.routine_count; i++) {
-        if (strcmp(opened->parsed.routines[i].declared.name, name) == 0)
+        if (strcmp(opened->parsed.routines[i].declared.name, name) == 0) {
             return i;
+        }
     }
     return NO_ROUTINE;
 }

@@ -35,19 +35,23 @@ static bool hook_stub(running_stub *stub, const pe_image *image, machine *guest,
 {
     const profile_stub *declared = stub->declared;
     const machine_hook hook = {.entered = serve, .user = stub};
-    if (!declared->import)
+    if (!declared->import) {
         return machine_hook_routine(guest, declared->address, &hook) ||
                fail(why, "0x%X is not in the image's code", declared->address);
-    if (machine_hook_import(guest, declared->library, declared->import, &hook) > 0)
+    }
+    if (machine_hook_import(guest, declared->library, declared->import, &hook) > 0) {
         return true;
+    }
     suggestion nearest = {.typed = declared->import};
     for (size_t i = 0; i < image->import_count; i++) {
-        if (image->imports[i].name && strcmp(image->imports[i].name, declared->import) != 0)
+        if (image->imports[i].name && strcmp(image->imports[i].name, declared->import) != 0) {
             suggestion_offer(&nearest, image->imports[i].name);
+        }
     }
     problem_set(why, "the image does not import '%s'", declared->import);
-    if (declared->library)
+    if (declared->library) {
         problem_append(why, " from '%s'", declared->library);
+    }
     suggestion_append(&nearest, why);
     return false;
 }
@@ -59,16 +63,18 @@ bool stubs_install(stub_set *set, const profile *parsed, const pe_image *image, 
     *set = (stub_set){allocate(parsed->stub_count, sizeof(running_stub)), parsed->stub_count};
     for (size_t i = 0; i < set->count; i++) {
         set->stubs[i].declared = &parsed->stubs[i];
-        if (!hook_stub(&set->stubs[i], image, guest, why))
+        if (!hook_stub(&set->stubs[i], image, guest, why)) {
             return profile_blame(parsed, parsed->stubs[i].line, why);
+        }
     }
     return true;
 }
 
 void stubs_forget_calls(stub_set *set)
 {
-    for (size_t i = 0; i < set->count; i++)
+    for (size_t i = 0; i < set->count; i++) {
         memset(set->stubs[i].words, 0, sizeof set->stubs[i].words);
+    }
 }
 
 void stubs_free(stub_set *set)

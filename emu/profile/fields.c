@@ -24,8 +24,9 @@ bool looks_like_field(const char *value)
 {
     const size_t length = strcspn(value, " \t[");
     for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
-        if (strlen(TYPES[i].name) == length && strncasecmp(TYPES[i].name, value, length) == 0)
+        if (strlen(TYPES[i].name) == length && strncasecmp(TYPES[i].name, value, length) == 0) {
             return true;
+        }
     }
     return strncasecmp(value, "fed ", 4) == 0 || strstr(value, " at ") != NULL;
 }
@@ -34,8 +35,9 @@ static const field_type *find_type(const char *name, problem *why)
 {
     suggestion nearest = {.typed = name};
     for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
-        if (strcasecmp(TYPES[i].name, name) == 0)
+        if (strcasecmp(TYPES[i].name, name) == 0) {
             return &TYPES[i];
+        }
         suggestion_offer(&nearest, TYPES[i].name);
     }
     problem_set(why, "unknown type '%s' (a field reads NAME = TYPE at PLACE)", name);
@@ -47,15 +49,18 @@ static const field_type *find_type(const char *name, problem *why)
 static bool cut_array_length(char *type, uint32_t *length, problem *why)
 {
     char *open = strchr(type, '[');
-    if (!open)
+    if (!open) {
         return true;
+    }
     char *close = strchr(open, ']');
-    if (!close || close[1] != '\0')
+    if (!close || close[1] != '\0') {
         return fail(why, "'%s' is not an array, such as fixed[16]", type);
+    }
     *open = *close = '\0';
     int64_t value = 0;
-    if (!parse_integer(text_trim(open + 1), 1, LAYOUT_MAX_FIELDS, &value, why))
+    if (!parse_integer(text_trim(open + 1), 1, LAYOUT_MAX_FIELDS, &value, why)) {
         return false;
+    }
     *length = (uint32_t)value;
     return true;
 }
@@ -66,15 +71,19 @@ static bool parse_type(const profile *parsed, char *text, profile_field *added, 
     char *type = text_trim(text);
     added->fed = strncasecmp(type, "fed", 3) == 0 && (type[3] == ' ' || type[3] == '\t');
     type += added->fed ? 3 : 0;
-    if (!cut_array_length(type, &added->array_length, why))
+    if (!cut_array_length(type, &added->array_length, why)) {
         return false;
+    }
     added->type = find_type(text_trim(type), why);
-    if (!added->type)
+    if (!added->type) {
         return false;
-    if (added->type->unit != UNIT_INDEX)
+    }
+    if (added->type->unit != UNIT_INDEX) {
         return !table || fail(why, "only a pointer can be 'to' a record");
-    if (!table)
+    }
+    if (!table) {
         return fail(why, "a pointer needs its table: pointer to RECORD");
+    }
     added->table = find_record(parsed, table, why);
     return added->table != NULL;
 }
@@ -86,10 +95,13 @@ static bool parse_field(const section_reader *in, ini_entry *entry, bool in_reco
     added->name = entry->key + (entry->key[0] == '.');
     added->line = entry->line;
     const char *place = cut_at_word(entry->value, "at");
-    if (!check_name(added->name, in->why) || !parse_type(in->parsed, entry->value, added, in->why))
+    if (!check_name(added->name, in->why) ||
+        !parse_type(in->parsed, entry->value, added, in->why)) {
         return false;
-    if (place)
+    }
+    if (place) {
         return address_parse(place, in_record ? NULL : in->symbols, &added->place, in->why);
+    }
     return in_record || entry != in->section->entries ||
            fail(in->why, "the first global needs an address: TYPE at ADDRESS");
 }
@@ -99,11 +111,13 @@ bool read_fields(const section_reader *in, bool in_record, profile_field **field
     address_path next = {0};
     for (size_t i = 0; i < in->section->entry_count; i++) {
         ini_entry *entry = &in->section->entries[i];
-        if (entry->taken)
+        if (entry->taken) {
             continue;
+        }
         profile_field added = {.place = next};
-        if (!parse_field(in, entry, in_record, &added))
+        if (!parse_field(in, entry, in_record, &added)) {
             return blame_entry(in, entry);
+        }
         next = added.place;
         next.offsets[next.depth] += profile_field_size(&added);
         *APPEND(*fields, *count) = added;

@@ -10,8 +10,9 @@ bool read_image(const section_reader *in)
                                        "symbols", "control_word", "convention", NULL};
     profile *parsed = in->parsed;
     uint32_t format = PROFILE_FORMAT;
-    if (!take_number(in, "format", 1, UINT32_MAX, &format))
+    if (!take_number(in, "format", 1, UINT32_MAX, &format)) {
         return false;
+    }
     if (format > PROFILE_FORMAT) {
         problem_set(in->why,
                     "this profile has format %u, and needs a newer podcheck than this "

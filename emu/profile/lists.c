@@ -12,8 +12,9 @@ static bool read_entries(const section_reader *in, entry_function *read)
 {
     for (size_t i = 0; i < in->section->entry_count; i++) {
         const ini_entry *entry = &in->section->entries[i];
-        if (!check_name(entry->key, in->why) || !read(in, entry))
+        if (!check_name(entry->key, in->why) || !read(in, entry)) {
             return blame_entry(in, entry);
+        }
     }
     return true;
 }
@@ -23,11 +24,13 @@ static bool add_scratch(const section_reader *in, const ini_entry *entry)
     profile_scratch area = {.name = entry->key, .line = entry->line};
     const char *place = cut_at_word(entry->value, "at");
     int64_t size = 0;
-    if (!place)
+    if (!place) {
         return fail(in->why, "expected SIZE at ADDRESS");
+    }
     if (!parse_integer(text_trim(entry->value), 1, PROFILE_MAX_AREA_BYTES, &size, in->why) ||
-        !address_parse(place, in->symbols, &area.place, in->why))
+        !address_parse(place, in->symbols, &area.place, in->why)) {
         return false;
+    }
     area.size = (uint32_t)size;
     *APPEND(in->parsed->scratch, in->parsed->scratch_count) = area;
     return true;
@@ -37,8 +40,9 @@ static const profile_routine *find_routine(const profile *parsed, const char *na
 {
     suggestion nearest = {.typed = name};
     for (size_t i = 0; i < parsed->routine_count; i++) {
-        if (strcmp(parsed->routines[i].declared.name, name) == 0)
+        if (strcmp(parsed->routines[i].declared.name, name) == 0) {
             return &parsed->routines[i];
+        }
         suggestion_offer(&nearest, parsed->routines[i].declared.name);
     }
     problem_set(why, "unknown routine '%s'", name);
@@ -64,13 +68,16 @@ static bool add_constant(const section_reader *in, const ini_entry *entry)
 {
     profile_constant *constant = APPEND(in->parsed->constants, in->parsed->constant_count);
     *constant = (profile_constant){.name = entry->key, .line = entry->line};
-    if (entry->value[0] == '[')
+    if (entry->value[0] == '[') {
         return address_parse(entry->value, in->symbols, &constant->value, in->why);
-    if (!strchr(entry->value, '.'))
+    }
+    if (!strchr(entry->value, '.')) {
         return parse_word(entry->value, &constant->value.offsets[0], in->why);
+    }
     double real = 0;
-    if (!parse_real(entry->value, INT32_MIN / 65536.0, INT32_MAX / 65536.0, &real, in->why))
+    if (!parse_real(entry->value, INT32_MIN / 65536.0, INT32_MAX / 65536.0, &real, in->why)) {
         return false;
+    }
     constant->value.offsets[0] = (uint32_t)llround(real * 65536.0);
     return true;
 }

@@ -35,8 +35,9 @@ static const section_kind *find_kind(const char *typed, problem *why)
 {
     suggestion nearest = {.typed = typed};
     for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
-        if (strcmp(KINDS[i].kind, typed) == 0)
+        if (strcmp(KINDS[i].kind, typed) == 0) {
             return &KINDS[i];
+        }
         suggestion_offer(&nearest, KINDS[i].kind);
     }
     problem_set(why, "unknown section [%s]", typed);
@@ -47,18 +48,23 @@ static const section_kind *find_kind(const char *typed, problem *why)
 static bool check_heading(const ini_file *file, const ini_section *section, problem *why)
 {
     const section_kind *kind = find_kind(section->kind, why);
-    if (!kind)
+    if (!kind) {
         return false;
-    if (kind->named && !section->name[0])
+    }
+    if (kind->named && !section->name[0]) {
         return fail(why, "this section needs a name: [%s NAME]", kind->kind);
-    if (!kind->named && section->name[0])
+    }
+    if (!kind->named && section->name[0]) {
         return fail(why, "[%s] takes no name", kind->kind);
+    }
     size_t count = 1;
     for (const ini_section *earlier = file->sections; earlier < section; earlier++) {
-        if (strcmp(earlier->kind, section->kind) != 0)
+        if (strcmp(earlier->kind, section->kind) != 0) {
             continue;
-        if (!kind->may_repeat && strcasecmp(earlier->name, section->name) == 0)
+        }
+        if (!kind->may_repeat && strcasecmp(earlier->name, section->name) == 0) {
             return fail(why, "this section is already given at line %u", earlier->line);
+        }
         count++;
     }
     return count <= PROFILE_MAX_SECTIONS || fail(why, "a profile may have at most %d [%s] sections",
@@ -69,8 +75,9 @@ static bool read_all(section_reader in, const char *kind, section_function *read
 {
     for (size_t i = 0; i < in.parsed->file.section_count; i++) {
         in.section = &in.parsed->file.sections[i];
-        if (strcmp(in.section->kind, kind) == 0 && !read(&in))
+        if (strcmp(in.section->kind, kind) == 0 && !read(&in)) {
             return false;
+        }
     }
     return true;
 }
@@ -80,8 +87,9 @@ static bool check_headings(const profile *parsed, problem *why)
     bool has_image = false;
     for (size_t i = 0; i < parsed->file.section_count; i++) {
         const ini_section *section = &parsed->file.sections[i];
-        if (!check_heading(&parsed->file, section, why))
+        if (!check_heading(&parsed->file, section, why)) {
             return profile_blame(parsed, section->line, why);
+        }
         has_image = has_image || strcmp(section->kind, "image") == 0;
     }
     return has_image ||
@@ -103,11 +111,13 @@ bool profile_read(const char *path, profile *parsed, problem *why)
 bool profile_resolve(profile *parsed, const symbol_table *symbols, problem *why)
 {
     const section_reader in = {.parsed = parsed, .symbols = symbols, .why = why};
-    if (!read_all(in, "record", declare_record))
+    if (!read_all(in, "record", declare_record)) {
         return false;
+    }
     for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
-        if (KINDS[i].resolve && !read_all(in, KINDS[i].kind, KINDS[i].resolve))
+        if (KINDS[i].resolve && !read_all(in, KINDS[i].kind, KINDS[i].resolve)) {
             return false;
+        }
     }
     return link_records(parsed, why);
 }

@@ -15,11 +15,13 @@ bool check_name(const char *name, problem *why)
 {
     for (const char *at = name; *at; at++) {
         const bool joins = *at == '.' && at != name && at[1] != '\0' && at[1] != '.';
-        if (!isalnum((unsigned char)*at) && *at != '_' && !joins)
+        if (!isalnum((unsigned char)*at) && *at != '_' && !joins) {
             return fail(why, "'%s' is not a name: use letters, digits and _, joined by dots", name);
+        }
     }
-    if (strlen(name) >= FIELD_NAME_SIZE)
+    if (strlen(name) >= FIELD_NAME_SIZE) {
         return fail(why, "a name may have at most %d characters", FIELD_NAME_SIZE - 1);
+    }
     return name[0] != '\0' || fail(why, "a name is missing");
 }
 
@@ -28,8 +30,9 @@ bool take_number(const section_reader *in, const char *key, uint32_t low, uint32
 {
     const ini_entry *entry = ini_take(in->section, key);
     int64_t number = *value;
-    if (entry && !parse_integer(entry->value, low, high, &number, in->why))
+    if (entry && !parse_integer(entry->value, low, high, &number, in->why)) {
         return blame_entry(in, entry);
+    }
     *value = (uint32_t)number;
     return true;
 }
@@ -44,8 +47,9 @@ bool take_convention(const section_reader *in, call_convention *convention)
 {
     const ini_entry *entry = ini_take(in->section, "convention");
     uint32_t index = *convention;
-    if (entry && !parse_choice(entry->value, call_convention_names, &index, in->why))
+    if (entry && !parse_choice(entry->value, call_convention_names, &index, in->why)) {
         return blame_entry(in, entry);
+    }
     *convention = (call_convention)index;
     return true;
 }
@@ -53,8 +57,9 @@ bool take_convention(const section_reader *in, call_convention *convention)
 bool take_control_word(const section_reader *in, uint16_t *control_word)
 {
     uint32_t value = *control_word;
-    if (!take_number(in, "control_word", 0, UINT16_MAX, &value))
+    if (!take_number(in, "control_word", 0, UINT16_MAX, &value)) {
         return false;
+    }
     *control_word = (uint16_t)value;
     return true;
 }

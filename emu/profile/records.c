@@ -12,12 +12,14 @@ static const char *const KEYS[] = {"base", "in",    "at",    "pointers", "stride
 const profile_record *find_record(const profile *parsed, const char *name, problem *why)
 {
     for (size_t i = 0; i < parsed->record_count; i++) {
-        if (strcasecmp(parsed->records[i].name, name) == 0)
+        if (strcasecmp(parsed->records[i].name, name) == 0) {
             return &parsed->records[i];
+        }
     }
     suggestion nearest = {.typed = name};
-    for (size_t i = 0; i < parsed->record_count; i++)
+    for (size_t i = 0; i < parsed->record_count; i++) {
         suggestion_offer(&nearest, parsed->records[i].name);
+    }
     problem_set(why, "unknown record '%s'", name);
     suggestion_append(&nearest, why);
     return NULL;
@@ -35,11 +37,13 @@ static bool check_mistyped_keys(const section_reader *in)
 {
     for (size_t i = 0; i < in->section->entry_count; i++) {
         const ini_entry *entry = &in->section->entries[i];
-        if (looks_like_field(entry->value))
+        if (looks_like_field(entry->value)) {
             continue;
+        }
         suggestion nearest = {.typed = entry->key};
-        for (size_t key = 0; key < COUNT_OF(KEYS); key++)
+        for (size_t key = 0; key < COUNT_OF(KEYS); key++) {
             suggestion_offer(&nearest, KEYS[key]);
+        }
         if (nearest.best && strcmp(nearest.best, entry->key) != 0) {
             problem_set(in->why, "unknown key '%s'", entry->key);
             suggestion_append(&nearest, in->why);
@@ -52,8 +56,9 @@ static bool check_mistyped_keys(const section_reader *in)
 static bool take_parent(const section_reader *in, profile_record *record)
 {
     const ini_entry *entry = ini_take(in->section, "in");
-    if (!entry)
+    if (!entry) {
         return true;
+    }
     record->parent = find_record(in->parsed, entry->value, in->why);
     return record->parent || blame_entry(in, entry);
 }
@@ -84,8 +89,9 @@ static bool parse_names(char *list, profile_record *record, problem *why)
     uint32_t *count = &record->count.offsets[0];
     *count = 0;
     for (char *name = text_next_item(&list, ", \t"); name; name = text_next_item(&list, ", \t")) {
-        if (!check_name(name, why))
+        if (!check_name(name, why)) {
             return false;
+        }
         record->names = (const char **)grow_array((void *)record->names, *count, sizeof(char *));
         record->names[(*count)++] = name;
     }
@@ -102,19 +108,22 @@ static bool take_repeats(const section_reader *in, profile_record *record)
         problem_set(in->why, "give either 'count' or 'names'");
         return blame_entry(in, count);
     }
-    if (names)
+    if (names) {
         return parse_names(names->value, record, in->why) || blame_entry(in, names);
-    if (count && count->value[0] == '[')
+    }
+    if (count && count->value[0] == '[') {
         return address_parse(count->value, in->symbols, &record->count, in->why) ||
                blame_entry(in, count);
+    }
     return take_number(in, "count", 0, PROFILE_MAX_INSTANCES, &record->count.offsets[0]);
 }
 
 static bool take_prefix(const section_reader *in, profile_record *record)
 {
     const ini_entry *entry = ini_take(in->section, "prefix");
-    if (!entry)
+    if (!entry) {
         return true;
+    }
     record->drops_outer_names = entry->value[0] == '/';
     record->prefix = entry->value + record->drops_outer_names;
     return !record->prefix[0] || check_name(record->prefix, in->why) || blame_entry(in, entry);
@@ -123,8 +132,9 @@ static bool take_prefix(const section_reader *in, profile_record *record)
 /* Fills in whichever of size and stride is not given, and checks the fields against the size. */
 static bool settle_size(const section_reader *in, profile_record *record)
 {
-    if (record->size == 0 && !record->via_pointers)
+    if (record->size == 0 && !record->via_pointers) {
         record->size = record->stride;
+    }
     const uint32_t limit = record->size ? record->size : PROFILE_MAX_AREA_BYTES;
     for (size_t i = 0; i < record->field_count; i++) {
         const profile_field *member = &record->fields[i];
@@ -135,11 +145,13 @@ static bool settle_size(const section_reader *in, profile_record *record)
                         member->name, member->place.offsets[0], limit, record->name);
             return profile_blame(in->parsed, member->line, in->why);
         }
-        if (end > record->size)
+        if (end > record->size) {
             record->size = (uint32_t)end;
+        }
     }
-    if (record->stride == 0)
+    if (record->stride == 0) {
         record->stride = record->via_pointers ? 4 : record->size;
+    }
     if (record->stride == 0 && record->repeated) {
         problem_set(in->why, "record '%s' repeats, and so needs a 'stride'", record->name);
         return blame_section(in);
@@ -150,8 +162,9 @@ static bool settle_size(const section_reader *in, profile_record *record)
 bool read_record(const section_reader *in)
 {
     profile_record *record = in->parsed->records;
-    while (record->name != in->section->name)
+    while (record->name != in->section->name) {
         record++;
+    }
     return check_mistyped_keys(in) && take_parent(in, record) && take_place(in, record) &&
            take_repeats(in, record) && take_prefix(in, record) &&
            take_number(in, "stride", 1, PROFILE_MAX_AREA_BYTES, &record->stride) &&
@@ -163,16 +176,18 @@ bool link_records(profile *parsed, problem *why)
 {
     for (size_t i = 0; i < parsed->record_count; i++) {
         profile_record *record = &parsed->records[i];
-        if (strcasecmp(record->name, "car") == 0)
+        if (strcasecmp(record->name, "car") == 0) {
             parsed->car = record;
+        }
         for (const profile_record *outer = record->parent; outer; outer = outer->parent) {
-            if (outer == record)
+            if (outer == record) {
                 problem_set(why, "record '%s' is inside itself", record->name);
-            else if (++record->nesting >= PROFILE_MAX_NESTING)
+            } else if (++record->nesting >= PROFILE_MAX_NESTING) {
                 problem_set(why, "at most %d records may be inside one another",
                             PROFILE_MAX_NESTING);
-            else
+            } else {
                 continue;
+            }
             return profile_blame(parsed, record->line, why);
         }
     }

@@ -19,8 +19,9 @@ static bool take_code_address(const section_reader *in, uint32_t *address, uint3
         problem_set(in->why, "[%s] needs an 'address'", in->section->kind);
     } else if (address_parse(text, in->symbols, &path, in->why)) {
         *address = path.offsets[0];
-        if (path.depth == 0)
+        if (path.depth == 0) {
             return true;
+        }
         problem_set(in->why, "a routine's address cannot follow a pointer");
     }
     return profile_blame(in->parsed, *line, in->why);
@@ -32,15 +33,18 @@ static bool check_address_is_free(const section_reader *in, uint32_t address, ui
     const profile *parsed = in->parsed;
     const char *owner = NULL;
     for (size_t i = 0; i < parsed->routine_count; i++) {
-        if (parsed->routines[i].address == address)
+        if (parsed->routines[i].address == address) {
             owner = parsed->routines[i].declared.name;
+        }
     }
     for (size_t i = 0; i < parsed->stub_count; i++) {
-        if (!parsed->stubs[i].import && parsed->stubs[i].address == address)
+        if (!parsed->stubs[i].import && parsed->stubs[i].address == address) {
             owner = parsed->stubs[i].name;
+        }
     }
-    if (!owner)
+    if (!owner) {
         return true;
+    }
     problem_set(in->why, "0x%X is already the address of '%s'", address, owner);
     return profile_blame(parsed, line, in->why);
 }
@@ -50,20 +54,23 @@ static bool take_signature(const section_reader *in, signature *declared)
     const char *name = in->section->name;
     const ini_entry *entry = ini_take(in->section, "signature");
     if (!entry) {
-        if (snprintf(declared->name, sizeof declared->name, "%s", name) < SIGNATURE_NAME_SIZE)
+        if (snprintf(declared->name, sizeof declared->name, "%s", name) < SIGNATURE_NAME_SIZE) {
             return check_name(name, in->why) || blame_section(in);
+        }
         problem_set(in->why, "a routine's name may have at most %d characters",
                     SIGNATURE_NAME_SIZE - 1);
         return blame_section(in);
     }
-    if (!signature_parse(entry->value, declared, in->why))
+    if (!signature_parse(entry->value, declared, in->why)) {
         return blame_entry(in, entry);
-    if (strcmp(declared->name, name) != 0)
+    }
+    if (strcmp(declared->name, name) != 0) {
         problem_set(in->why, "it names '%s', but the section is for '%s'", declared->name, name);
-    else if (strcmp(name, "step") == 0 && declared->parameter_count > 0)
+    } else if (strcmp(name, "step") == 0 && declared->parameter_count > 0) {
         problem_set(in->why, "the step takes no arguments");
-    else
+    } else {
         return true;
+    }
     return blame_entry(in, entry);
 }
 
@@ -87,14 +94,18 @@ static bool take_touches(const section_reader *in, profile_routine *routine)
     const char *item = text_next_item(&rest, ",");
     do {
         uint32_t choice = NOTHING;
-        if (!parse_choice(item ? item : "", choices, &choice, in->why))
+        if (!parse_choice(item ? item : "", choices, &choice, in->why)) {
             return blame_entry(in, entry);
-        if (choice == GLOBALS || choice == EVERYTHING)
+        }
+        if (choice == GLOBALS || choice == EVERYTHING) {
             routine->touches.globals = true;
-        if (choice == ALL_CARS || choice == EVERYTHING)
+        }
+        if (choice == ALL_CARS || choice == EVERYTHING) {
             routine->touches.cars = UINT32_MAX;
-        if (choice == ARGUMENTS)
+        }
+        if (choice == ARGUMENTS) {
             routine->touches_arguments = true;
+        }
         item = text_next_item(&rest, ",");
     } while (item);
     return true;
@@ -107,23 +118,26 @@ bool read_routine(const section_reader *in)
     if (!allow_keys(in, keys) || !take_code_address(in, &routine.address, &routine.line) ||
         !check_address_is_free(in, routine.address, routine.line) ||
         !take_convention(in, &routine.convention) || !take_signature(in, &routine.declared) ||
-        !take_touches(in, &routine))
+        !take_touches(in, &routine)) {
         return false;
+    }
     *APPEND(in->parsed->routines, in->parsed->routine_count) = routine;
     return true;
 }
 
 static bool add_argument(const section_reader *in, const char *text, profile_call *call)
 {
-    if (call->argument_count == SIGNATURE_MAX_ARGS)
+    if (call->argument_count == SIGNATURE_MAX_ARGS) {
         return fail(in->why, "a call may have at most %d arguments", SIGNATURE_MAX_ARGS);
+    }
     const size_t index = call->argument_count++;
-    if (strcasecmp(text, "level") == 0)
+    if (strcasecmp(text, "level") == 0) {
         call->arguments[index].kind = PASS_LEVEL;
-    else if (strcasecmp(text, "level_size") == 0)
+    } else if (strcasecmp(text, "level_size") == 0) {
         call->arguments[index].kind = PASS_LEVEL_SIZE;
-    else
+    } else {
         return address_parse(text, in->symbols, &call->arguments[index].value, in->why);
+    }
     call->needs_level = true;
     return call != in->parsed->between_steps || fail(in->why, "only [start] is given the level");
 }
@@ -140,8 +154,9 @@ static bool take_call(const section_reader *in, profile_call *call)
     if (arguments) {
         char *rest = arguments->value;
         for (char *item = text_next_item(&rest, ","); item; item = text_next_item(&rest, ",")) {
-            if (!add_argument(in, item, call))
+            if (!add_argument(in, item, call)) {
                 return blame_entry(in, arguments);
+            }
         }
     }
     return take_code_address(in, &call->address, &call->line) &&
@@ -154,12 +169,14 @@ bool read_start(const section_reader *in)
                                        "control_word", "refuses",    NULL};
     static const char *const refusals[] = {"zero", "nonzero", "negative", NULL};
     profile_call *call = APPEND(in->parsed->start_calls, in->parsed->start_call_count);
-    if (!allow_keys(in, keys) || !take_call(in, call))
+    if (!allow_keys(in, keys) || !take_call(in, call)) {
         return false;
+    }
     const ini_entry *entry = ini_take(in->section, "refuses");
     uint32_t choice = REFUSES_NEVER;
-    if (entry && !parse_choice(entry->value, refusals, &choice, in->why))
+    if (entry && !parse_choice(entry->value, refusals, &choice, in->why)) {
         return blame_entry(in, entry);
+    }
     call->refuses = (refusal)choice;
     return true;
 }
@@ -197,20 +214,23 @@ static bool take_stub_target(const section_reader *in, profile_stub *stub)
 
 static bool parse_stub_result(const char *text, profile_stub *stub, problem *why)
 {
-    if (!isalpha((unsigned char)text[0]) && text[0] != '_')
+    if (!isalpha((unsigned char)text[0]) && text[0] != '_') {
         return parse_word(text, &stub->result, why);
+    }
     stub->served_by = builtin_find(text);
     if (stub->served_by) {
         stub->argument_count = (uint32_t)stub->served_by->argument_count;
-        if (stub->import)
+        if (stub->import) {
             stub->convention = stub->served_by->convention;
+        }
         return true;
     }
     size_t count = 0;
     const builtin *builtins = builtin_list(&count);
     suggestion nearest = {.typed = text};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         suggestion_offer(&nearest, builtins[i].name);
+    }
     problem_set(why, "'%s' is neither a number nor a built-in", text);
     suggestion_append(&nearest, why);
     return false;
@@ -221,17 +241,21 @@ bool read_stub(const section_reader *in)
     static const char *const keys[] = {"import", "address",  "convention", "arguments",
                                        "result", "compared", NULL};
     profile_stub stub = {.name = in->section->name};
-    if (!allow_keys(in, keys) || !take_stub_target(in, &stub))
+    if (!allow_keys(in, keys) || !take_stub_target(in, &stub)) {
         return false;
+    }
     const ini_entry *result = ini_take(in->section, "result");
-    if (result && !parse_stub_result(result->value, &stub, in->why))
+    if (result && !parse_stub_result(result->value, &stub, in->why)) {
         return blame_entry(in, result);
+    }
     if (!take_convention(in, &stub.convention) || !take_switch(in, "compared", &stub.compared) ||
         !take_number(in, "arguments", stub.argument_count, SIGNATURE_MAX_ARGS,
-                     &stub.argument_count))
+                     &stub.argument_count)) {
         return false;
-    if (stub.compared && !check_name(stub.name, in->why))
+    }
+    if (stub.compared && !check_name(stub.name, in->why)) {
         return blame_section(in);
+    }
     *APPEND(in->parsed->stubs, in->parsed->stub_count) = stub;
     return true;
 }

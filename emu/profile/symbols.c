@@ -14,10 +14,11 @@ static char *undecorated(const char *name)
     char *plain = duplicate_text(has_prefix ? name + 1 : name);
     const size_t length = strlen(plain);
     char *suffix = strrchr(plain, '@');
-    if (suffix && suffix[1] && suffix[1 + strspn(suffix + 1, "0123456789")] == '\0')
+    if (suffix && suffix[1] && suffix[1 + strspn(suffix + 1, "0123456789")] == '\0') {
         *suffix = '\0';
-    else if (!has_prefix && length > 0 && plain[length - 1] == '_')
+    } else if (!has_prefix && length > 0 && plain[length - 1] == '_') {
         plain[length - 1] = '\0';
+    }
     return plain;
 }
 
@@ -25,10 +26,11 @@ void symbols_add(symbol_table *table, const char *name, uint32_t address)
 {
     *APPEND(table->by_name, table->count) = (symbol){duplicate_text(name), address, false};
     char *plain = undecorated(name);
-    if (plain[0] && strcmp(plain, name) != 0)
+    if (plain[0] && strcmp(plain, name) != 0) {
         *APPEND(table->by_name, table->count) = (symbol){plain, address, true};
-    else
+    } else {
         free(plain);
+    }
 }
 
 /* A symbol's line reads "0001:00000010  _name  00401010  f  file.obj". Segment 0 holds absolute
@@ -39,26 +41,31 @@ static void add_map_line(symbol_table *table, char *line)
     const char *name = place ? text_next_item(&line, " \t") : NULL;
     const char *address = name ? text_next_item(&line, " \t") : NULL;
     if (!address || strspn(place, HEX_DIGITS) != 4 || place[4] != ':' ||
-        strncmp(place, "0000", 4) == 0)
+        strncmp(place, "0000", 4) == 0) {
         return;
+    }
     const size_t digits = strspn(address, HEX_DIGITS);
     const unsigned long long value = strtoull(address, NULL, 16);
-    if (digits >= 8 && address[digits] == '\0' && value <= UINT32_MAX)
+    if (digits >= 8 && address[digits] == '\0' && value <= UINT32_MAX) {
         symbols_add(table, name, (uint32_t)value);
+    }
 }
 
 bool symbols_add_map(symbol_table *table, const char *path, problem *why)
 {
     char *text = text_read(path, why);
-    if (!text)
+    if (!text) {
         return false;
+    }
     const size_t count_before = table->count;
     char *rest = text;
-    for (char *line = text_next_item(&rest, "\n"); line; line = text_next_item(&rest, "\n"))
+    for (char *line = text_next_item(&rest, "\n"); line; line = text_next_item(&rest, "\n")) {
         add_map_line(table, line);
+    }
     free(text);
-    if (table->count == count_before)
+    if (table->count == count_before) {
         return fail(why, "%s: no symbols found. Is it a map from MSVC's linker or lld-link?", path);
+    }
     return true;
 }
 
@@ -74,15 +81,17 @@ static int compare_addresses(const void *left, const void *right)
 {
     const symbol *a = left;
     const symbol *b = right;
-    if (a->address != b->address)
+    if (a->address != b->address) {
         return a->address < b->address ? -1 : 1;
+    }
     return a->is_alias != b->is_alias ? a->is_alias - b->is_alias : strcmp(a->name, b->name);
 }
 
 void symbols_sort(symbol_table *table)
 {
-    if (table->count == 0)
+    if (table->count == 0) {
         return;
+    }
     qsort(table->by_name, table->count, sizeof(symbol), compare_names);
     free(table->by_address);
     table->by_address = duplicate(table->by_name, table->count * sizeof(symbol));
@@ -91,8 +100,9 @@ void symbols_sort(symbol_table *table)
 
 void symbols_free(symbol_table *table)
 {
-    for (size_t i = 0; i < table->count; i++)
+    for (size_t i = 0; i < table->count; i++) {
         free(table->by_name[i].name);
+    }
     free(table->by_name);
     free(table->by_address);
     *table = (symbol_table){0};
@@ -103,10 +113,11 @@ static size_t first_not_before(const symbol_table *table, const char *name)
     size_t low = 0;
     for (size_t high = table->count; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        if (strcmp(table->by_name[middle].name, name) < 0)
+        if (strcmp(table->by_name[middle].name, name) < 0) {
             low = middle + 1;
-        else
+        } else {
             high = middle;
+        }
     }
     return low;
 }
@@ -114,28 +125,33 @@ static size_t first_not_before(const symbol_table *table, const char *name)
 static bool fail_unknown(const symbol_table *table, const char *name, problem *why)
 {
     suggestion nearest = {.typed = name};
-    for (size_t i = 0; i < table->count; i++)
+    for (size_t i = 0; i < table->count; i++) {
         suggestion_offer(&nearest, table->by_name[i].name);
+    }
     problem_set(why, "unknown symbol '%s'", name);
     suggestion_append(&nearest, why);
-    if (table->count == 0)
+    if (table->count == 0) {
         problem_append(why, ". Give a number such as 0x401000, or a linker map as 'symbols'");
+    }
     return false;
 }
 
 bool symbols_find(const symbol_table *table, const char *name, uint32_t *address, problem *why)
 {
     const size_t first = first_not_before(table, name);
-    if (first == table->count || strcmp(table->by_name[first].name, name) != 0)
+    if (first == table->count || strcmp(table->by_name[first].name, name) != 0) {
         return fail_unknown(table, name, why);
+    }
     const symbol *found = &table->by_name[first];
     for (size_t i = first + 1; i < table->count; i++) {
         const symbol *other = &table->by_name[i];
-        if (compare_names(found, other) != 0)
+        if (compare_names(found, other) != 0) {
             break;
-        if (other->address != found->address)
+        }
+        if (other->address != found->address) {
             return fail(why, "symbol '%s' is at both 0x%X and 0x%X. Give the address instead", name,
                         found->address, other->address);
+        }
     }
     *address = found->address;
     return true;
@@ -146,10 +162,11 @@ const symbol *symbols_before(const symbol_table *table, uint32_t address)
     size_t low = 0;
     for (size_t high = table->count; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        if (table->by_address[middle].address <= address)
+        if (table->by_address[middle].address <= address) {
             low = middle + 1;
-        else
+        } else {
             high = middle;
+        }
     }
     return low > 0 ? &table->by_address[low - 1] : NULL;
 }
