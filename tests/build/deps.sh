@@ -12,6 +12,7 @@ readonly needs=(
     "build pkg-config      program $pkg_config"
     "build clang           program clang"
     "build lld             program lld-link"
+    "build llvm            program llvm-dlltool"
     "build libunicorn-dev  library unicorn"
     "build libcapstone-dev library capstone"
     "build zlib1g-dev      library zlib"

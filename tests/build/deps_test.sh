@@ -19,11 +19,12 @@ new_machine() {
     done
     mock clang true
     mock lld-link true
+    mock llvm-dlltool true
     mock pkg-config 'case $1 in
         --atleast-version=2.1) [[ $version == 2.1* ]] ;;
         --modversion) echo "$version" ;;
         esac'
-    mv "$machine"/bin/{clang,lld-link,pkg-config} "$machine/shelf/"
+    mv "$machine"/bin/{clang,lld-link,llvm-dlltool,pkg-config} "$machine/shelf/"
     mock id "echo $1"
     mock apt-get 'echo "apt-get $*" >>"$machine/log"
         [[ $1 == update ]] || { cp "$machine"/shelf/* "$machine/bin/"; touch "$ZLIB_DLL"; }'
@@ -38,7 +39,7 @@ deps() {
 # Root installs what is missing, once, and hears in one line that Unicorn is the slower one.
 new_machine 0
 expect 0 deps
-assert_contains "$output" "Missing packages: pkg-config clang lld libunicorn-dev"
+assert_contains "$output" "Missing packages: pkg-config clang lld llvm libunicorn-dev"
 assert_contains "$(<"$machine/log")" "libcmocka-dev libz-mingw-w64"
 assert_lacks "$(<"$machine/log")" shellcheck
 : >"$machine/log"

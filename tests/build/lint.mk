@@ -7,7 +7,8 @@ CODE_STAMPS := $(call stamps,code,$(filter %.c,$(C_FILES)))
 
 # The analyzer gives up on a function after this many states. Its default is 225,000.
 ANALYZER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=15000
-lint_flags = $(if $(filter emu/standin/%,$<),$(STANDIN_CFLAGS) $(WARNINGS),$(source_flags))
+for_windows = $(filter-out emu/standin/tools/%,$(filter emu/standin/%,$<))
+lint_flags = $(if $(for_windows),$(STANDIN_CFLAGS) $(WARNINGS),$(source_flags))
 
 # clang-format 14 cannot add braces, so clang-tidy does.
 ADD_BRACES := clang-tidy --quiet --fix --config='{Checks: "-*,readability-braces-around-statements"}'
@@ -42,7 +43,7 @@ $(BUILD)/lint/%.shell: %
 $(BUILD)/lint/%.code: % .clang-tidy tests/build/boundaries.sh $(BUILD)/settings/lint
 	$(call show,LINT,$<)clang $(lint_flags) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<
 	$(Q)tests/build/boundaries.sh $< $@.d
-	$(if $(filter tests/% emu/standin/%,$<),,$(Q)gcc $(lint_flags) -Werror -O2 -S -o /dev/null $<)
+	$(if $(filter tests/%,$<)$(for_windows),,$(Q)gcc $(lint_flags) -Werror -O2 -S -o /dev/null $<)
 	$(Q)clang-tidy --quiet $< -- $(lint_flags) $(ANALYZER_BUDGET) -fno-caret-diagnostics
 	$(Q)touch $@
 
