@@ -8,6 +8,8 @@
 
 #include <unicorn/unicorn.h>
 
+#define SPACE_BYTES (UINT64_C(1) << 32)
+
 /* The machine's own pages, with unmapped gaps between them. */
 #define PAGE_TABLES MACHINE_OWN_BASE /* 8 MiB and five pages, which the guest cannot see */
 #define STACK_BASE UINT32_C(0xFEE00000)

@@ -93,8 +93,7 @@ bool processor_open(machine *guest, problem *why)
     if (error == UC_ERR_OK) /* the default differs between versions */
         error = uc_ctl_set_cpu_model(guest->engine, UC_CPU_X86_HASWELL);
     if (error == UC_ERR_OK)
-        error = uc_mem_map_ptr(guest->engine, 0, UINT32_MAX - (MACHINE_PAGE - 1), UC_PROT_ALL,
-                               guest->memory);
+        error = uc_mem_map_ptr(guest->engine, 0, SPACE_BYTES, UC_PROT_ALL, guest->memory);
     if (error == UC_ERR_OK)
         error = uc_hook_add(guest->engine, &block_hook, UC_HOOK_BLOCK, AS_CALLBACK(hooks_on_block),
                             guest, 1, 0);

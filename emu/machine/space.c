@@ -13,8 +13,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define SPACE_BYTES (UINT64_C(1) << 32)
-
 /* Unicorn 2.0 does not let the no-execute bit be turned on. There the block hook does its job. */
 #if UC_API_MAJOR == 2 && UC_API_MINOR == 0
 #define ENTRY_HIGH_NO_EXECUTE 0
