@@ -36,12 +36,14 @@ static bool check_buffer(const library_routine *routine, uint32_t arg, const pod
                          problem *why)
 {
     const parameter *array = &routine->declared.parameters[arg];
-    if (!args[arg].data)
+    if (!args[arg].data) {
         return !routine->needs_buffers || fail(why, "'%s' is null", array->name);
+    }
     const uint64_t needed = bytes_needed(array, args);
-    if (args[arg].size < needed)
+    if (args[arg].size < needed) {
         return fail(why, "'%s' has a size of %s bytes, and needs %s", array->name,
                     with_commas(args[arg].size).text, with_commas(needed).text);
+    }
     return true;
 }
 
@@ -49,15 +51,18 @@ static bool check_args(const port *running, const library_routine *routine,
                        const podcheck_arg *args, problem *why)
 {
     const signature *declared = &routine->declared;
-    if (!args && declared->parameter_count > 0)
+    if (!args && declared->parameter_count > 0) {
         return fail(why, "a call of '%s' has no arguments", declared->name);
+    }
     for (uint32_t i = 0; i < declared->parameter_count; i++) {
         const parameter *wanted = &declared->parameters[i];
-        if (wanted->kind == ARG_CAR && (uint32_t)args[i].value >= running->words.cars)
+        if (wanted->kind == ARG_CAR && (uint32_t)args[i].value >= running->words.cars) {
             return fail(why, "a call of '%s': '%s' is car %d, but the number of cars is %u",
                         declared->name, wanted->name, args[i].value, running->words.cars);
-        if (wanted->kind == ARG_BUFFER && !check_buffer(routine, i, args, why))
+        }
+        if (wanted->kind == ARG_BUFFER && !check_buffer(routine, i, args, why)) {
             return fail_at(why, "a call of '%s'", declared->name);
+        }
     }
     return true;
 }
@@ -66,8 +71,9 @@ static int32_t run(port *running, const library_routine *routine, bool inherited
                    podcheck_arg *args)
 {
     problem why;
-    if (!check_args(running, routine, args, &why))
+    if (!check_args(running, routine, args, &why)) {
         stop(running, &why);
+    }
     if (++running->depth > MAX_DEPTH) {
         problem_set(&why,
                     "calls are nested more than %d deep, at '%s'. A replacement reaches the "
@@ -124,12 +130,14 @@ static const library_routine *routine_named(const port *running, const char *nam
 {
     const port_library *library = running->library;
     const uint32_t found = port_find_routine(library, name);
-    if (found != NO_ROUTINE)
+    if (found != NO_ROUTINE) {
         return &library->routines[found];
+    }
     problem why;
     suggestion nearest = {.typed = name};
-    for (uint32_t i = 0; i < library->routine_count; i++)
+    for (uint32_t i = 0; i < library->routine_count; i++) {
         suggestion_offer(&nearest, library->routines[i].declared.name);
+    }
     problem_set(&why, "it calls '%s', but no routine has that name", name);
     suggestion_append(&nearest, &why);
     stop(running, &why);
@@ -157,8 +165,9 @@ static int32_t is_replaced(podcheck_context *context, const char *name)
 {
     const port *running = owner_of(context);
     const uint32_t found = port_find_routine(running->library, name);
-    if (found == NO_ROUTINE || context != &running->hosted[0].context)
+    if (found == NO_ROUTINE || context != &running->hosted[0].context) {
         return 0;
+    }
     const library_routine *routine = &running->library->routines[found];
     return routine->inherited && routine->inherited != routine->current;
 }

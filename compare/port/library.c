@@ -13,8 +13,9 @@ static const char *load_error(const char *path)
 {
     const char *text = dlerror();
     const size_t length = strlen(path);
-    if (strncmp(text, path, length) == 0 && strncmp(text + length, ": ", 2) == 0)
+    if (strncmp(text, path, length) == 0 && strncmp(text + length, ": ", 2) == 0) {
         return text + length + 2;
+    }
     return text;
 }
 
@@ -23,8 +24,9 @@ static void *load_file(const char *path, problem *why)
     /* Without a slash, dlopen would search the system's folders instead. */
     char *exact = format_text("%s%s", strchr(path, '/') ? "" : "./", path);
     void *handle = dlopen(exact, RTLD_NOW | RTLD_LOCAL);
-    if (!handle)
+    if (!handle) {
         problem_set(why, "cannot load it as a shared library: %s", load_error(exact));
+    }
     free(exact);
     return handle;
 }
@@ -39,8 +41,9 @@ static const podcheck_table *exported_table(void *handle, problem *why)
     }
     memcpy(&entry, &symbol, sizeof entry);
     const podcheck_table *table = entry();
-    if (!table)
+    if (!table) {
         problem_set(why, "podcheck_port() gave no table");
+    }
     return table;
 }
 
@@ -48,15 +51,19 @@ static bool add_file(port_library *library, const char *path, problem *why)
 {
     library->handle = load_file(path, why);
     const podcheck_table *table = library->handle ? exported_table(library->handle, why) : NULL;
-    if (!table)
+    if (!table) {
         return false;
-    if (table->abi == 0)
+    }
+    if (table->abi == 0) {
         return fail(why, "the table's abi is 0. Set it to PODCHECK_ABI");
-    if (table->abi > PODCHECK_ABI)
+    }
+    if (table->abi > PODCHECK_ABI) {
         return fail(why, "it is built for ABI %u, and this podcheck knows %d. Use a newer podcheck",
                     table->abi, PODCHECK_ABI);
-    if (table->inherits && !library_add_table(library, builtin_table(), why))
+    }
+    if (table->inherits && !library_add_table(library, builtin_table(), why)) {
         return false;
+    }
     return library_add_table(library, table, why);
 }
 
@@ -64,8 +71,9 @@ port_library *port_library_open(const char *path, problem *why)
 {
     port_library *library = allocate(1, sizeof *library);
     library->place = duplicate_text(path ? path : "the built-in port");
-    if (path ? add_file(library, path, why) : library_add_table(library, builtin_table(), why))
+    if (path ? add_file(library, path, why) : library_add_table(library, builtin_table(), why)) {
         return library;
+    }
     problem_locate(why, "%s", library->place);
     port_library_close(library);
     return NULL;
@@ -73,10 +81,12 @@ port_library *port_library_open(const char *path, problem *why)
 
 void port_library_close(port_library *library)
 {
-    if (!library)
+    if (!library) {
         return;
-    if (library->handle)
+    }
+    if (library->handle) {
         dlclose(library->handle);
+    }
     layout_free(&library->fields);
     free(library->routines);
     free(library->place);
@@ -102,8 +112,9 @@ const signature *port_routine(const port_library *library, uint32_t routine)
 uint32_t port_find_routine(const port_library *library, const char *name)
 {
     for (uint32_t i = 0; i < library->routine_count; i++) {
-        if (strcasecmp(library->routines[i].declared.name, name) == 0)
+        if (strcasecmp(library->routines[i].declared.name, name) == 0) {
             return i;
+        }
     }
     return NO_ROUTINE;
 }

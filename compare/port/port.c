@@ -13,8 +13,9 @@ static bool check_cars(const port_library *library, uint32_t cars, problem *why)
     uint32_t room = LAYOUT_MAX_CARS;
     for (uint32_t t = 0; t < library->table_count; t++) {
         const uint32_t max_cars = library->tables[t]->max_cars;
-        if (max_cars != 0 && max_cars < room)
+        if (max_cars != 0 && max_cars < room) {
             room = max_cars;
+        }
     }
     return cars <= room || fail(why, "there are %u cars, and it has room for %u", cars, room);
 }
@@ -24,8 +25,9 @@ static const char *find_constant(const port_library *library, suggestion *neares
 {
     for (uint32_t t = 0; t < library->table_count; t++) {
         for (const char *const *name = library->tables[t]->constant_names; name && *name; name++) {
-            if (strcasecmp(*name, nearest->typed) == 0)
+            if (strcasecmp(*name, nearest->typed) == 0) {
                 return *name;
+            }
             suggestion_offer(nearest, *name);
         }
     }
@@ -39,12 +41,14 @@ static bool take_constants(const port_library *library, const port_def *def,
         const original_constant *given = &def->constants[i];
         suggestion nearest = {.typed = given->name};
         taken[i] = (podcheck_constant){find_constant(library, &nearest), (int32_t)given->value};
-        if (taken[i].name)
+        if (taken[i].name) {
             continue;
+        }
         problem_set(why, "%s has no constant named '%s'", library->place, given->name);
         suggestion_append(&nearest, why);
-        if (given->place)
+        if (given->place) {
             problem_locate(why, "%s", given->place);
+        }
         return false;
     }
     return true;
@@ -66,8 +70,9 @@ static void make_memory(port *running)
 {
     const port_library *library = running->library;
     running->memory_words = running->stubs.word_count;
-    for (uint32_t t = 0; t < library->table_count; t++)
+    for (uint32_t t = 0; t < library->table_count; t++) {
         running->memory_words += library->tables[t]->word_count;
+    }
     running->memory = allocate(running->memory_words, sizeof *running->memory);
     running->slots = allocate(layout_word_count(&running->words), sizeof *running->slots);
 
@@ -78,8 +83,9 @@ static void make_memory(port *running)
         slot += library->tables[t]->word_count;
     }
     running->stub_words = running->memory + slot;
-    for (uint32_t i = 0; i < running->stubs.word_count; i++)
+    for (uint32_t i = 0; i < running->stubs.word_count; i++) {
         running->slots[library->fields.global_count + i] = slot + i;
+    }
 }
 
 static bool open_tables(port *running, const podcheck_setup *setup, problem *why)
@@ -89,10 +95,12 @@ static bool open_tables(port *running, const podcheck_setup *setup, problem *why
         podcheck_context *context = &running->hosted[t].context;
         running->opened++;
         const char *refusal = table->open ? table->open(context, setup) : NULL;
-        if (refusal)
+        if (refusal) {
             return fail(why, "%s", refusal);
-        if (table == builtin_table())
+        }
+        if (table == builtin_table()) {
             running->events = builtin_events(context);
+        }
     }
     return true;
 }
@@ -100,12 +108,14 @@ static bool open_tables(port *running, const podcheck_setup *setup, problem *why
 static bool reach_step_0(port *running, const port_def *def, const podcheck_constant *constants,
                          problem *why)
 {
-    if (!check_cars(running->library, def->cars, why))
+    if (!check_cars(running->library, def->cars, why)) {
         return false;
+    }
     layout_copy(&running->words, &running->library->fields);
     running->words.cars = def->cars;
-    if (!port_stubs_add(&running->stubs, &running->words, def->peer, why))
+    if (!port_stubs_add(&running->stubs, &running->words, def->peer, why)) {
         return false;
+    }
     make_memory(running);
     const podcheck_setup setup = {def->level_size ? def->level : NULL, def->level_size, constants,
                                   (uint32_t)def->constant_count};
@@ -121,20 +131,23 @@ port *port_start(const port_library *library, const port_def *def, problem *why)
         take_constants(library, def, constants, why) &&
         (reach_step_0(running, def, constants, why) || fail_at(why, "%s", library->place));
     free(constants);
-    if (ok)
+    if (ok) {
         return running;
+    }
     port_close(running);
     return NULL;
 }
 
 void port_close(port *running)
 {
-    if (!running)
+    if (!running) {
         return;
+    }
     for (uint32_t t = running->opened; t-- > 0;) {
         const podcheck_table *table = running->library->tables[t];
-        if (table->close)
+        if (table->close) {
             table->close(&running->hosted[t].context);
+        }
     }
     port_stubs_free(&running->stubs);
     layout_free(&running->words);

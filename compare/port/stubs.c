@@ -27,8 +27,9 @@ static field stub_field(const char *stub, uint32_t word)
                                                    word == CALLS ? "calls" : "digest")
                                         : snprintf(made.name, sizeof made.name, "%s.arg%u", stub,
                                                    word - FIRST_ARG);
-    if (length >= FIELD_NAME_SIZE)
+    if (length >= FIELD_NAME_SIZE) {
         made.name[0] = '\0';
+    }
     return made;
 }
 
@@ -41,12 +42,14 @@ static bool has_word(const layout *words, const char *stub, uint32_t word)
 
 static bool add_stub(port_stubs *list, layout *words, port_stub stub, problem *why)
 {
-    if (has_word(words, stub.name, CALLS))
+    if (has_word(words, stub.name, CALLS)) {
         return true; /* added before, or kept by the table itself */
+    }
     for (uint32_t word = 0; word < FIRST_ARG + stub.arg_count; word++) {
         const field added = stub_field(stub.name, word);
-        if (!layout_add(words, &added, why))
+        if (!layout_add(words, &added, why)) {
             return fail_at(why, "the words of stub '%s'", stub.name);
+        }
     }
     stub.first_word = list->word_count;
     list->word_count += FIRST_ARG + stub.arg_count;
@@ -58,11 +61,13 @@ static bool add_stub(port_stubs *list, layout *words, port_stub stub, problem *w
 static bool find_stub(const layout *peer, const field *candidate, port_stub *stub)
 {
     const char *suffix = strrchr(candidate->name, '.');
-    if (!suffix || strcasecmp(suffix, ".calls") != 0)
+    if (!suffix || strcasecmp(suffix, ".calls") != 0) {
         return false;
+    }
     memcpy(stub->name, candidate->name, (size_t)(suffix - candidate->name));
-    while (has_word(peer, stub->name, FIRST_ARG + stub->arg_count))
+    while (has_word(peer, stub->name, FIRST_ARG + stub->arg_count)) {
         stub->arg_count++;
+    }
     return has_word(peer, stub->name, DIGEST);
 }
 
@@ -70,8 +75,9 @@ bool port_stubs_add(port_stubs *list, layout *words, const layout *peer, problem
 {
     for (uint32_t i = 0; peer && i < peer->global_count; i++) {
         port_stub stub = {0};
-        if (find_stub(peer, &peer->fields[i], &stub) && !add_stub(list, words, stub, why))
+        if (find_stub(peer, &peer->fields[i], &stub) && !add_stub(list, words, stub, why)) {
             return false;
+        }
     }
     return add_stub(list, words, (port_stub){.name = "sound", .arg_count = SOUND_ARGS}, why);
 }
@@ -85,10 +91,12 @@ void port_stubs_free(port_stubs *list)
 static void record(const port_stub *stub, uint32_t *words, const int32_t *args, uint32_t count)
 {
     words[CALLS]++;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         words[DIGEST] = (words[DIGEST] ^ (uint32_t)args[i]) * DIGEST_PRIME;
-    for (uint32_t i = 0; i < stub->arg_count; i++)
+    }
+    for (uint32_t i = 0; i < stub->arg_count; i++) {
         words[FIRST_ARG + i] = i < count ? (uint32_t)args[i] : 0;
+    }
 }
 
 void port_stubs_record(const port_stubs *list, uint32_t *words, const char *name,
@@ -96,7 +104,8 @@ void port_stubs_record(const port_stubs *list, uint32_t *words, const char *name
 {
     for (size_t i = 0; i < list->count; i++) {
         const port_stub *stub = &list->stubs[i];
-        if (strcasecmp(stub->name, name) == 0)
+        if (strcasecmp(stub->name, name) == 0) {
             record(stub, words + stub->first_word, args, count);
+        }
     }
 }

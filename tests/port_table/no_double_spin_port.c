@@ -17,8 +17,9 @@ static int32_t contact(podcheck_context *context, podcheck_arg *args)
         before[i] = *spin[i];
     }
     context->call_inherited(context, "contact", args);
-    for (int i = 0; i < CARS * WHEELS; i++)
+    for (int i = 0; i < CARS * WHEELS; i++) {
         *spin[i] = before[i];
+    }
     return 0;
 }
 

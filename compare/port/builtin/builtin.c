@@ -14,8 +14,9 @@ enum {
 static void set_rule(pod_rules *rules, const podcheck_constant *constant)
 {
     for (size_t i = 0; i < RULE_COUNT; i++) {
-        if (strcmp(pod_rule_name(i), constant->name) == 0)
+        if (strcmp(pod_rule_name(i), constant->name) == 0) {
             *pod_rule(rules, i) = constant->value;
+        }
     }
 }
 
@@ -24,21 +25,24 @@ static pod_world *create_world(const podcheck_setup *setup, pod_error *error)
     pod_world_def def = pod_default_world_def();
     def.level = setup->level;
     def.level_size = setup->level_size;
-    for (uint32_t i = 0; i < setup->constant_count; i++)
+    for (uint32_t i = 0; i < setup->constant_count; i++) {
         set_rule(&def.rules, &setup->constants[i]);
+    }
     return pod_world_create(&def, error);
 }
 
 static const char *open_copy(podcheck_context *context, const podcheck_setup *setup)
 {
     builtin_copy *copy = calloc(1, sizeof *copy);
-    if (!copy)
+    if (!copy) {
         return "out of memory";
+    }
     context->data = copy;
     copy->context = context;
     copy->world = create_world(setup, &copy->error);
-    if (!copy->world)
+    if (!copy->world) {
         return copy->error.text;
+    }
 
     pod_state *state = (pod_state *)context->words;
     pod_world_start(copy->world, state);
@@ -60,17 +64,19 @@ static const char *open_copy(podcheck_context *context, const podcheck_setup *se
 static void close_copy(podcheck_context *context)
 {
     builtin_copy *copy = context->data;
-    if (copy)
+    if (copy) {
         pod_world_destroy(copy->world);
+    }
     free(copy);
 }
 
 static void keep_event(pod_events *kept, const pod_event *event)
 {
-    if (kept->count < POD_MAX_EVENTS)
+    if (kept->count < POD_MAX_EVENTS) {
         kept->event[kept->count++] = *event;
-    else
+    } else {
         kept->dropped++;
+    }
 }
 
 void builtin_report(builtin_copy *copy)
@@ -108,8 +114,9 @@ static podcheck_table the_table = {
 
 static void complete_table(void)
 {
-    for (size_t i = 0; i < RULE_COUNT; i++)
+    for (size_t i = 0; i < RULE_COUNT; i++) {
         rule_names[i] = pod_rule_name(i);
+    }
     builtin_list_fields(&the_table);
     builtin_list_routines(&the_table);
 }

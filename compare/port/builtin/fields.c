@@ -102,13 +102,15 @@ static void add_car(field_list *list, const pod_car *car)
     add(list, &car->steering, &fixed, "steering.", "limit speed return_speed angle");
     add(list, &car->brakes, &fixed, "brakes.", "balance slope force pressure");
     add_engine(list, &car->engine);
-    for (int w = 0; w < POD_WHEELS; w++)
+    for (int w = 0; w < POD_WHEELS; w++) {
         add_wheel(list, &car->wheel[w], wheel_prefixes[w]);
+    }
     add(list, &car->model, &vector, "model.", "origin forward left up centre");
     add(list, &car->hull, &box, "", "hull");
     add(list, &car->body.full_health, &integer, "body.", "full_health");
-    for (int p = 0; p < POD_PARTS; p++)
+    for (int p = 0; p < POD_PARTS; p++) {
         add_part(list, &car->body.part[p], part_prefixes[p]);
+    }
     add(list, &car->sound, &integer, "", "sound shielded over_road");
     add(list, &car->timer, &fixed, "timer.", "stuck overturned off_track repair");
     add(list, &car->race.next_gate, &integer, "race.", "next_gate lap gates_passed");
