@@ -14,7 +14,13 @@ extern "C" {
 
 #define PODCHECK_ABI 1
 
-enum { PODCHECK_INTEGER, PODCHECK_FIXED, PODCHECK_BITS, PODCHECK_INDEX, PODCHECK_FLOAT };
+enum {
+    PODCHECK_INTEGER,
+    PODCHECK_FIXED,
+    PODCHECK_BITS,
+    PODCHECK_INDEX,
+    PODCHECK_FLOAT
+};
 
 /* A word of state. For car c it is context->words[offset + c * stride]. */
 typedef struct {
