@@ -14,11 +14,8 @@
 #include <unistd.h>
 
 /* Unicorn 2.0 does not let the no-execute bit be turned on. There the block hook does its job. */
-#if UC_API_MAJOR == 2 && UC_API_MINOR == 0
-#define ENTRY_HIGH_NO_EXECUTE 0
-#else
+#define HAS_NO_EXECUTE (UC_API_MAJOR > 2 || UC_API_MINOR > 0)
 #define ENTRY_HIGH_NO_EXECUTE UINT32_C(0x80000000)
-#endif
 
 /* Page-table entries in the PAE format, the only one that can forbid execution. */
 enum {
@@ -48,7 +45,7 @@ static void allow_page(machine *guest, uint32_t page, uint32_t access)
     const uint32_t writable = access & ACCESS_WRITE ? ENTRY_WRITABLE : 0;
     const uint32_t code = access & ACCESS_EXECUTE ? ENTRY_CODE : 0;
     store_u32(entry, page * MACHINE_PAGE | ENTRY_MAPPED | writable | code);
-    store_u32(entry + 4, code ? 0 : ENTRY_HIGH_NO_EXECUTE);
+    store_u32(entry + 4, HAS_NO_EXECUTE && !code ? ENTRY_HIGH_NO_EXECUTE : 0);
 }
 
 static void link_page_tables(machine *guest)

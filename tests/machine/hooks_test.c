@@ -23,9 +23,9 @@ static void note_return(machine *guest, void *name)
     note(guest, "<", name);
 }
 
-static void watch(test_machine *bench, uint32_t offset, char *name)
+static void watch(test_machine *bench, uint32_t offset, const char *name)
 {
-    const machine_hook hook = {note_entry, note_return, name};
+    const machine_hook hook = {note_entry, note_return, (void *)name};
     assert_true(machine_hook_routine(bench->guest, BUILT_CODE + offset, &hook));
 }
 
