@@ -21,6 +21,7 @@ typedef struct {
     pod_level level;
     uint32_t cars;
     uint64_t max_steps;
+    int32_t gates_to_finish; /* a car has finished when its race.gates_passed is this */
 } race_facts;
 
 const race_facts *race_facts_of(const race *loaded);

@@ -1,0 +1,90 @@
+#include "compare/race/grid.h"
+
+#define FIRST_ROW 6.0 /* behind the start line */
+#define ROW_SPACING 9.0
+#define COLUMN_OFFSET 3.0
+
+static void multiply(pod_fixed *value, double factor)
+{
+    *value = pod_fixed_from_double(pod_fixed_to_double(*value) * factor);
+}
+
+static pod_car build_car(const car_plan *plan)
+{
+    pod_car car = pod_default_car();
+    if (plan->size.x > 0) {
+        pod_car_resize(&car, vec3_to_fixed(plan->size));
+    }
+    if (plan->mass > 0) {
+        pod_car_reweigh(&car, pod_fixed_from_double(plan->mass));
+    }
+    for (size_t i = 0; i < POD_WHEELS; i++) {
+        multiply(&car.wheel[i].grip, plan->grip);
+        multiply(&car.wheel[i].traction, plan->grip);
+    }
+    for (size_t i = 0; i < POD_TORQUE_POINTS; i++) {
+        multiply(&car.engine.torque[i], plan->power);
+    }
+    car.drive = plan->drive;
+    car.body.full_health = (int32_t)plan->part_health;
+    return car;
+}
+
+/* Two staggered columns, or single file where the road is too narrow for two. */
+static bool find_grid_place(const ribbon *road, int64_t place, road_frame *frame)
+{
+    const double distance = -FIRST_ROW - ROW_SPACING / 2 * (double)place;
+    if (!ribbon_frame(road, distance, 0, frame)) {
+        return false;
+    }
+    const double offset = lesser(COLUMN_OFFSET, frame->half_width / 2);
+    if (offset < COLUMN_OFFSET / 2) {
+        return ribbon_frame(road, -FIRST_ROW - ROW_SPACING * (double)place, 0, frame);
+    }
+    return ribbon_frame(road, distance, place % 2 == 0 ? offset : -offset, frame);
+}
+
+static bool find_place(const ribbon *road, const car_plan *plan, double ride_height,
+                       road_frame *frame)
+{
+    if (plan->place == PLACE_EXACT) {
+        *frame = (road_frame){.place = plan->position, .forward = {1, 0, 0}, .up = VEC3_UP};
+        return true;
+    }
+    const double start = plan->piece ? ribbon_distance_to(road, plan->piece) : 0;
+    if (plan->place == PLACE_GRID ? !find_grid_place(road, plan->grid, frame)
+                                  : !ribbon_frame(road, start + plan->along, plan->offset, frame)) {
+        return false;
+    }
+    frame->place = vec3_move(frame->place, frame->up, ride_height);
+    return true;
+}
+
+/* Heading turns the nose left, then pitch raises it, and then roll raises the left side. */
+static void turn_car(const car_plan *plan, road_frame *frame)
+{
+    const vec3 level =
+        vec3_turn(frame->forward, vec3_cross(frame->up, frame->forward), plan->heading);
+    const vec3 right = vec3_cross(level, frame->up);
+    frame->forward = vec3_turn(level, frame->up, plan->pitch);
+    frame->up = vec3_turn(vec3_cross(right, frame->forward), right, plan->roll);
+}
+
+bool grid_make_car(const char *path, const ribbon *road, const car_plan *plan, pod_car *car,
+                   problem *why)
+{
+    *car = build_car(plan);
+    road_frame frame;
+    if (!find_place(road, plan, pod_fixed_to_double(car->position.z), &frame)) {
+        return fail(why, "%s:%u: the car is beyond the road, which runs from %.1f to %.1f m", path,
+                    plan->place_line, road->slices[0].from.distance,
+                    road->slices[road->count - 1].to.distance);
+    }
+    turn_car(plan, &frame);
+    car->position = vec3_to_fixed(frame.place);
+    car->axes.forward = vec3_to_fixed(frame.forward);
+    car->axes.up = vec3_to_fixed(frame.up);
+    car->velocity = vec3_to_fixed(vec3_move(plan->velocity, frame.forward, plan->speed));
+    car->rotation = vec3_to_fixed(vec3_scale(plan->rotation, RADIANS_PER_DEGREE));
+    return true;
+}

@@ -1,0 +1,138 @@
+#include "compare/race/compiled.h"
+
+#include "compare/race/grid.h"
+#include "compare/race/scenery.h"
+#include "emu/base/path.h"
+#include "emu/base/text.h"
+
+#include <stdlib.h>
+
+#define FLIGHT_METRES 40.0 /* after a lip, in which a driver does not count on braking */
+
+static route *make_route(const ribbon *road)
+{
+    route_point *points = allocate(road->count, sizeof *points);
+    double flight_end = road->course.start_distance;
+    for (size_t i = 0; i < road->count; i++) {
+        const slice *part = &road->slices[i];
+        const piece_plan *plan = &part->piece->plan;
+        points[i] = (route_point){
+            .place = part->from.centre,
+            .half_width = part->from.half_width,
+            .slipperiness = (int32_t)plan->slipperiness,
+            .is_airborne = plan->is_gap || part->from.distance < flight_end,
+        };
+        flight_end = plan->ramp > 0 ? part->to.distance + FLIGHT_METRES : flight_end;
+    }
+    route *line = route_create(points, road->count, road->course.is_closed);
+    free(points);
+    return line;
+}
+
+static bool build_level(race *loaded, const scenery *built, const pod_car *cars, problem *why)
+{
+    pod_level_def def = pod_default_level_def();
+    def.damage_mode = (int32_t)loaded->plan.damage_mode;
+    def.laps = (int32_t)loaded->plan.laps;
+    def.cars = cars;
+    def.car_count = loaded->plan.car_count;
+    def.roads = built->roads;
+    def.road_count = built->road_count;
+    def.walls = built->walls;
+    def.wall_count = built->wall_count;
+    def.gates = built->gates;
+    def.gate_count = built->gate_count;
+    def.spots = built->spots;
+    def.spot_count = built->spot_count;
+    def.zones = built->zones;
+    def.zone_count = built->zone_count;
+    pod_error error;
+    return pod_level_build(&def, &loaded->facts.level, &error) ||
+           fail(why, "%s: %s", loaded->file.path, error.text);
+}
+
+static int64_t shortest_step(const race_plan *plan)
+{
+    const int64_t longest = 3 * (int64_t)pod_default_rules().step_unit;
+    int64_t shortest = longest;
+    for (int64_t ms = plan->shortest_frame; ms <= plan->longest_frame; ms++) {
+        const int64_t frame = race_frame_length(pod_frame_time((int32_t)ms));
+        const int64_t step = frame / ((frame + longest - 1) / longest);
+        shortest = step < shortest ? step : shortest;
+    }
+    return shortest;
+}
+
+/* A race without a limit of its own gets time enough to be driven at a crawl. */
+static void set_limits(race *loaded, double lap_length)
+{
+    const race_plan *plan = &loaded->plan;
+    const double ample =
+        plan->steps > 0 ? RACE_MAX_SECONDS : 60 + lap_length * (double)plan->laps / 5;
+    const double seconds = plan->seconds > 0 ? plan->seconds : lesser(ample, RACE_MAX_SECONDS);
+    loaded->max_time = pod_fixed_from_double(seconds);
+    const int64_t step = shortest_step(plan);
+    const int64_t steps = (loaded->max_time + step - 1) / step;
+    loaded->facts.max_steps =
+        (uint64_t)(plan->steps > 0 && plan->steps < steps ? plan->steps : steps);
+}
+
+static bool compile(race *loaded, problem *why)
+{
+    const char *path = loaded->file.path;
+    const race_plan *plan = &loaded->plan;
+    ribbon road;
+    scenery built = {0};
+    pod_car cars[POD_MAX_CARS];
+    bool is_valid = ribbon_build(path, &plan->track, &road, why);
+    for (uint32_t i = 0; is_valid && i < plan->car_count; i++) {
+        is_valid = grid_make_car(path, &road, &plan->cars[i], &cars[i], why);
+    }
+    is_valid = is_valid && scenery_build(path, &road, &built, why) &&
+               build_level(loaded, &built, cars, why);
+    if (is_valid) {
+        const int64_t gates = (int64_t)built.gate_count;
+        loaded->facts.gates_to_finish =
+            (int32_t)(plan->track.is_closed ? gates * plan->laps + 1 : gates);
+        loaded->line = make_route(&road);
+        set_limits(loaded, road.lap_length);
+    }
+    scenery_free(&built);
+    ribbon_free(&road);
+    return is_valid;
+}
+
+race *race_load(const char *path, problem *why)
+{
+    race *loaded = allocate(1, sizeof *loaded);
+    loaded->text = text_read(path, why);
+    if (!loaded->text || !ini_from_text(path, loaded->text, &loaded->file, why) ||
+        !plan_read(&loaded->file, &loaded->plan, why) || !compile(loaded, why)) {
+        race_free(loaded);
+        return NULL;
+    }
+    loaded->name = path_stem(path);
+    loaded->facts.name = loaded->name;
+    loaded->facts.about = loaded->plan.about;
+    loaded->facts.text = loaded->text;
+    loaded->facts.cars = loaded->plan.car_count;
+    return loaded;
+}
+
+void race_free(race *loaded)
+{
+    if (loaded) {
+        pod_level_free(&loaded->facts.level);
+        route_free(loaded->line);
+        plan_free(&loaded->plan);
+        ini_free(&loaded->file);
+        free(loaded->name);
+        free(loaded->text);
+        free(loaded);
+    }
+}
+
+const race_facts *race_facts_of(const race *loaded)
+{
+    return &loaded->facts;
+}
