@@ -14,25 +14,28 @@ static uint8_t *reach(machine *guest, const char *routine, uint32_t address, uin
                       uint32_t access)
 {
     uint8_t *bytes = machine_memory_for(guest, address, size, access);
-    if (!bytes)
+    if (!bytes) {
         machine_abort(guest, "%s cannot %s %u bytes from 0x%X on, called", routine,
                       access == ACCESS_WRITE ? "write" : "read", size, address);
+    }
     return bytes;
 }
 
 static uint8_t *reach_to_write(machine *guest, const char *routine, uint32_t address, uint32_t size)
 {
     const machine_region *region = machine_region_at(guest, address);
-    if (region && region->access & ACCESS_WRITE && region->access & ACCESS_EXECUTE)
+    if (region && region->access & ACCESS_WRITE && region->access & ACCESS_EXECUTE) {
         machine_code_changed(guest);
+    }
     return reach(guest, routine, address, size, ACCESS_WRITE);
 }
 
 static uint32_t block_size(machine *guest, uint32_t address)
 {
     uint32_t size = 0;
-    if (address && !machine_block_size(guest, address, &size))
+    if (address && !machine_block_size(guest, address, &size)) {
         machine_abort(guest, "0x%X, which is not a block of the heap, is freed", address);
+    }
     return size;
 }
 
@@ -58,15 +61,18 @@ static uint32_t run_realloc(machine *guest, const uint32_t *arguments)
 {
     const uint32_t old = arguments[0];
     const uint32_t size = arguments[1];
-    if (old && size == 0)
+    if (old && size == 0) {
         return run_free(guest, arguments);
+    }
     const uint32_t old_size = block_size(guest, old);
     const uint32_t moved = machine_allocate(guest, size, HEAP_ALIGNMENT);
-    if (moved == 0)
+    if (moved == 0) {
         return 0;
+    }
     const uint32_t kept = size < old_size ? size : old_size;
-    if (kept > 0)
+    if (kept > 0) {
         memcpy(machine_memory(guest, moved, kept), machine_memory(guest, old, kept), kept);
+    }
     machine_release(guest, old);
     return moved;
 }
@@ -74,12 +80,14 @@ static uint32_t run_realloc(machine *guest, const uint32_t *arguments)
 static uint32_t run_memmove(machine *guest, const uint32_t *arguments)
 {
     const uint32_t size = arguments[2];
-    if (size == 0)
+    if (size == 0) {
         return arguments[0];
+    }
     const uint8_t *from = reach(guest, "a copy", arguments[1], size, ACCESS_READ);
     uint8_t *to = reach_to_write(guest, "a copy", arguments[0], size);
-    if (from && to)
+    if (from && to) {
         memmove(to, from, size);
+    }
     return arguments[0];
 }
 
@@ -87,8 +95,9 @@ static uint32_t run_memset(machine *guest, const uint32_t *arguments)
 {
     const uint32_t size = arguments[2];
     uint8_t *to = size ? reach_to_write(guest, "memset", arguments[0], size) : NULL;
-    if (to)
+    if (to) {
         memset(to, (uint8_t)arguments[1], size);
+    }
     return arguments[0];
 }
 
@@ -115,10 +124,12 @@ static uint32_t run_virtual_alloc(machine *guest, const uint32_t *arguments)
     const uint32_t address = arguments[0];
     const uint32_t size = arguments[1];
     const uint32_t page_mask = ~(MACHINE_PAGE - 1U);
-    if (size == 0 || size > page_mask)
+    if (size == 0 || size > page_mask) {
         return 0;
-    if (address)
+    }
+    if (address) {
         return machine_memory_for(guest, address, size, ACCESS_WRITE) ? address & page_mask : 0;
+    }
     return machine_allocate(guest, (size + MACHINE_PAGE - 1) & page_mask, MACHINE_PAGE);
 }
 
@@ -145,8 +156,9 @@ const builtin *builtin_list(size_t *count)
 const builtin *builtin_find(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
-        if (strcmp(builtins[i].name, name) == 0)
+        if (strcmp(builtins[i].name, name) == 0) {
             return &builtins[i];
+        }
     }
     return NULL;
 }

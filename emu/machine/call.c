@@ -43,8 +43,9 @@ static uint32_t stack_word(machine *guest, size_t index)
 {
     const uint32_t address = cpu_read(guest, UC_X86_REG_ESP) + 4 * (uint32_t)index;
     const uint8_t *word = machine_memory(guest, address, 4);
-    if (word)
+    if (word) {
         return load_u32(word);
+    }
     machine_abort(guest, "the stack at 0x%X is not mapped", address);
     return 0;
 }
@@ -53,9 +54,10 @@ void machine_arguments(machine *guest, call_convention convention, uint32_t *arg
                        size_t count)
 {
     const convention_rules *rules = &conventions[convention];
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         arguments[i] = i < rules->register_count ? machine_register(guest, rules->registers[i])
                                                  : stack_word(guest, 1 + i - rules->register_count);
+    }
 }
 
 uint32_t machine_return_address(machine *guest)
@@ -71,8 +73,9 @@ void machine_serve(machine *guest, call_convention convention, size_t argument_c
     guest->served.return_address = machine_return_address(guest);
     guest->served.stack_pointer = cpu_read(guest, UC_X86_REG_ESP) + 4 + popped;
     guest->served.result = result;
-    if (guest->stop != STOP_FAULT)
+    if (guest->stop != STOP_FAULT) {
         cpu_stop(guest, STOP_SERVED);
+    }
 }
 
 void machine_set_block_limit(machine *guest, uint64_t block_limit)
@@ -82,17 +85,20 @@ void machine_set_block_limit(machine *guest, uint64_t block_limit)
 
 static void fill_stack(machine *guest, uint32_t from)
 {
-    for (uint32_t page = from; page < STACK_TOP; page += MACHINE_PAGE)
+    for (uint32_t page = from; page < STACK_TOP; page += MACHINE_PAGE) {
         memcpy(guest->memory + page, guest->stack_filler, MACHINE_PAGE);
+    }
 }
 
 void machine_set_filler(machine *guest, uint32_t registers, uint32_t stack)
 {
     guest->register_filler = registers;
-    if (stack == load_u32(guest->stack_filler))
+    if (stack == load_u32(guest->stack_filler)) {
         return;
-    for (size_t at = 0; at < MACHINE_PAGE; at += 4)
+    }
+    for (size_t at = 0; at < MACHINE_PAGE; at += 4) {
         store_u32(guest->stack_filler + at, stack);
+    }
     fill_stack(guest, STACK_BASE);
 }
 
@@ -102,18 +108,21 @@ static uint32_t pass_arguments(machine *guest, const machine_call_def *call)
     const convention_rules *rules = &conventions[call->convention];
     const uint32_t first = STACK_TOP - STACK_HEADROOM;
     uint32_t values[GUEST_REGISTER_COUNT];
-    for (size_t i = 0; i < GUEST_REGISTER_COUNT; i++)
+    for (size_t i = 0; i < GUEST_REGISTER_COUNT; i++) {
         values[i] = guest->register_filler;
+    }
     for (size_t i = 0; i < call->argument_count; i++) {
-        if (i < rules->register_count)
+        if (i < rules->register_count) {
             values[rules->registers[i]] = call->arguments[i];
-        else
+        } else {
             store_u32(guest->memory + first + 4 * (i - rules->register_count), call->arguments[i]);
+        }
     }
     values[GUEST_ESP] = first - 4;
     store_u32(guest->memory + first - 4, RETURN_ADDRESS);
-    for (size_t i = 0; i < GUEST_REGISTER_COUNT; i++)
+    for (size_t i = 0; i < GUEST_REGISTER_COUNT; i++) {
         cpu_write(guest, unicorn_registers[i], values[i]);
+    }
     return first;
 }
 
@@ -123,10 +132,12 @@ static void run(machine *guest, uint32_t address)
     for (;;) {
         guest->stop = STOP_NONE;
         const uc_err error = uc_emu_start(guest->engine, address, 0, 0, 0);
-        if (guest->stop == STOP_NONE)
+        if (guest->stop == STOP_NONE) {
             fault_engine_stopped(guest, error);
-        if (guest->stop != STOP_SERVED)
+        }
+        if (guest->stop != STOP_SERVED) {
             return;
+        }
         cpu_write(guest, UC_X86_REG_EAX, guest->served.result);
         cpu_write(guest, UC_X86_REG_ESP, guest->served.stack_pointer);
         address = guest->served.return_address;
@@ -137,9 +148,10 @@ bool machine_call(machine *guest, const machine_call_def *call, machine_result *
                   problem *why)
 {
     *result = (machine_result){0};
-    if (call->argument_count > MACHINE_MAX_ARGUMENTS)
+    if (call->argument_count > MACHINE_MAX_ARGUMENTS) {
         return fail(why, "%zu arguments are more than the limit of %d", call->argument_count,
                     MACHINE_MAX_ARGUMENTS);
+    }
     processor_reset(guest);
     fill_stack(guest, space_lowest_written_stack_page(guest));
     const uint32_t first_argument = pass_arguments(guest, call);

@@ -19,8 +19,9 @@ enum {
 static instruction instruction_at(const machine *guest, uint32_t address)
 {
     uint32_t size = INSTRUCTION_MAX_BYTES;
-    while (size > 0 && !machine_memory_for(guest, address, size, ACCESS_EXECUTE))
+    while (size > 0 && !machine_memory_for(guest, address, size, ACCESS_EXECUTE)) {
         size--;
+    }
     instruction found;
     disasm_one(guest->memory + address, size, address, &found);
     return found;
@@ -37,8 +38,9 @@ static instruction instruction_before(const machine *guest, uint32_t end)
     const uint32_t block_end = guest->block_address + guest->block_size;
     instruction found = instruction_at(guest, guest->block_address);
     for (uint32_t next = found.address + found.size; found.size && next != end && next < block_end;
-         next += found.size)
+         next += found.size) {
         found = instruction_at(guest, next);
+    }
     return found;
 }
 
@@ -54,8 +56,9 @@ static instruction calling_instruction(const machine *guest)
     const uint8_t *top = machine_memory(guest, cpu_read(guest, UC_X86_REG_ESP), 4);
     for (size_t i = 0; top && i < COUNT_OF(call_sizes); i++) {
         const instruction found = instruction_at(guest, load_u32(top) - call_sizes[i]);
-        if (found.size == call_sizes[i] && starts_with(&found, "call"))
+        if (found.size == call_sizes[i] && starts_with(&found, "call")) {
             return found;
+        }
     }
     return last_instruction(guest);
 }
@@ -63,14 +66,16 @@ static instruction calling_instruction(const machine *guest)
 static void raise_fault(machine *guest, fault_kind kind, instruction at, uint32_t target,
                         const char *cause)
 {
-    if (guest->stop == STOP_FAULT)
+    if (guest->stop == STOP_FAULT) {
         return;
+    }
     guest->fault = (machine_fault){.kind = kind, .address = at.address, .target = target};
     snprintf(guest->fault.instruction, sizeof guest->fault.instruction, "%s", at.text);
-    if (at.size > 0)
+    if (at.size > 0) {
         problem_set(&guest->fault_message, "%s at 0x%X (%s)", cause, at.address, at.text);
-    else
+    } else {
         problem_set(&guest->fault_message, "%s", cause);
+    }
     cpu_stop(guest, STOP_FAULT);
 }
 
@@ -92,12 +97,13 @@ static void fault_bad_access(machine *guest, uint32_t address)
     }
     const machine_region *region = machine_region_at(guest, target);
     problem cause;
-    if (region)
+    if (region) {
         problem_set(&cause, "write to read-only address 0x%X in %s", target, region->name);
-    else if (target < STACK_BASE && STACK_BASE - target <= MACHINE_STACK_BYTES)
+    } else if (target < STACK_BASE && STACK_BASE - target <= MACHINE_STACK_BYTES) {
         problem_set(&cause, "stack overflow");
-    else
+    } else {
         problem_set(&cause, "access to unmapped address 0x%X", target);
+    }
     raise_fault(guest, region ? FAULT_READ_ONLY : FAULT_UNMAPPED, instruction_at(guest, address),
                 target, cause.text);
 }
@@ -118,24 +124,26 @@ static void on_interrupt(uc_engine *engine, uint32_t vector, void *user)
     const instruction current = instruction_at(guest, address);
     problem cause;
     problem_set(&cause, "interrupt 0x%X", vector);
-    if (was_int_instruction(&previous, address, vector))
+    if (was_int_instruction(&previous, address, vector)) {
         raise_fault(guest, FAULT_INTERRUPT, previous, vector, cause.text);
-    else if (vector == VECTOR_PAGE)
+    } else if (vector == VECTOR_PAGE) {
         fault_bad_access(guest, address);
-    else if (vector == VECTOR_DIVIDE)
+    } else if (vector == VECTOR_DIVIDE) {
         raise_fault(guest, FAULT_DIVIDE, current, 0, "division by zero or overflow");
-    else if (vector == VECTOR_PROTECTION)
+    } else if (vector == VECTOR_PROTECTION) {
         raise_fault(guest, FAULT_PRIVILEGED, current, 0, "privileged instruction or bad selector");
-    else
+    } else {
         raise_fault(guest, FAULT_INTERRUPT, current, vector, cause.text);
+    }
 }
 
 static bool leaves_the_processor(const instruction *found)
 {
     static const char *const prefixes[] = {"in ", "ins", "out", "rep ins", "rep out", "sys"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        if (starts_with(found, prefixes[i]))
+        if (starts_with(found, prefixes[i])) {
             return true;
+        }
     }
     return false;
 }
@@ -145,8 +153,9 @@ static void fault_outside_world(machine *guest, fault_kind kind, const char *cau
 {
     const uint32_t block_end = guest->block_address + guest->block_size;
     instruction found = instruction_at(guest, guest->block_address);
-    while (!leaves_the_processor(&found) && found.size && found.address + found.size < block_end)
+    while (!leaves_the_processor(&found) && found.size && found.address + found.size < block_end) {
         found = instruction_at(guest, found.address + found.size);
+    }
     raise_fault(guest, kind, found, 0, cause);
 }
 
@@ -198,21 +207,23 @@ void fault_runaway(machine *guest, uint32_t address)
 void fault_unknown_import(machine *guest, const pe_import *import)
 {
     problem cause;
-    if (import->name)
+    if (import->name) {
         problem_set(&cause, "call of unknown import %s!%s", import->library, import->name);
-    else
+    } else {
         problem_set(&cause, "call of unknown import %s!#%u", import->library, import->ordinal);
+    }
     raise_fault(guest, FAULT_UNKNOWN_IMPORT, calling_instruction(guest), 0, cause.text);
 }
 
 void fault_engine_stopped(machine *guest, uc_err error)
 {
     const uint32_t address = cpu_read(guest, UC_X86_REG_EIP);
-    if (!machine_memory_for(guest, address, 1, ACCESS_EXECUTE))
+    if (!machine_memory_for(guest, address, 1, ACCESS_EXECUTE)) {
         fault_not_code(guest, address);
-    else
+    } else {
         raise_fault(guest, FAULT_INVALID_INSTRUCTION, instruction_at(guest, address), 0,
                     error == UC_ERR_INSN_INVALID ? "invalid instruction" : "the emulator stopped");
+    }
 }
 
 void machine_abort(machine *guest, const char *format, ...)

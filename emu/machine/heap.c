@@ -19,8 +19,9 @@ static size_class class_of(uint32_t size)
 {
     uint64_t step = GRAIN;
     uint32_t doublings = 0;
-    for (; size > 2 * step * CLASSES_PER_DOUBLING; step *= 2)
+    for (; size > 2 * step * CLASSES_PER_DOUBLING; step *= 2) {
         doublings++;
+    }
     const uint64_t steps = size ? (size + step - 1) / step : 1;
     return (size_class){doublings * CLASSES_PER_DOUBLING + (uint32_t)steps, steps * step};
 }
@@ -28,8 +29,9 @@ static size_class class_of(uint32_t size)
 static heap_block *reuse_block(guest_heap *heap, size_class class, uint32_t alignment)
 {
     const uint32_t number = heap->first_free[class.index];
-    if (number == 0 || heap->blocks[number - 1].address % alignment != 0)
+    if (number == 0 || heap->blocks[number - 1].address % alignment != 0) {
         return NULL;
+    }
     heap->first_free[class.index] = heap->blocks[number - 1].next_free;
     return &heap->blocks[number - 1];
 }
@@ -39,8 +41,9 @@ static heap_block *new_block(guest_heap *heap, size_class class, uint32_t alignm
     const uint64_t top = (uint64_t)heap->base + heap->used;
     const uint64_t address = (top + alignment - 1) / alignment * alignment;
     const uint64_t used = address + class.capacity - heap->base;
-    if (used > heap->size)
+    if (used > heap->size) {
         return NULL;
+    }
     heap->used = (uint32_t)used;
     heap_block *block = APPEND(heap->blocks, heap->block_count);
     block->address = (uint32_t)address;
@@ -49,14 +52,17 @@ static heap_block *new_block(guest_heap *heap, size_class class, uint32_t alignm
 
 uint32_t heap_allocate(guest_heap *heap, uint32_t size, uint32_t alignment)
 {
-    if (alignment == 0)
+    if (alignment == 0) {
         alignment = GRAIN;
+    }
     const size_class class = class_of(size);
     heap_block *block = reuse_block(heap, class, alignment);
-    if (!block)
+    if (!block) {
         block = new_block(heap, class, alignment);
-    if (!block)
+    }
+    if (!block) {
         return 0;
+    }
     block->size = size;
     block->in_use = true;
     return block->address;
@@ -71,8 +77,9 @@ static int compare_address(const void *key, const void *item)
 
 heap_block *heap_find(const guest_heap *heap, uint32_t address)
 {
-    if (heap->block_count == 0)
+    if (heap->block_count == 0) {
         return NULL;
+    }
     heap_block *block =
         bsearch(&address, heap->blocks, heap->block_count, sizeof *block, compare_address);
     return block && block->in_use ? block : NULL;

@@ -12,21 +12,25 @@ static void close_calls(machine *guest, uint32_t stack_pointer)
 {
     while (guest->open_call_count > 0 && guest->stop == STOP_NONE) {
         const open_call *call = &guest->open_calls[guest->open_call_count - 1];
-        if (call->stack_pointer >= stack_pointer)
+        if (call->stack_pointer >= stack_pointer) {
             return;
+        }
         guest->open_call_count--;
-        if (call->hook->returned)
+        if (call->hook->returned) {
             call->hook->returned(guest, call->hook->user);
+        }
     }
 }
 
 static bool is_loop_to_entry(const machine *guest, const machine_hook *hook, uint32_t stack_pointer)
 {
     for (size_t i = guest->open_call_count; i-- > 0;) {
-        if (guest->open_calls[i].stack_pointer != stack_pointer)
+        if (guest->open_calls[i].stack_pointer != stack_pointer) {
             break;
-        if (guest->open_calls[i].hook == hook)
+        }
+        if (guest->open_calls[i].hook == hook) {
             return true;
+        }
     }
     return false;
 }
@@ -35,31 +39,38 @@ static void enter_routine(machine *guest, const machine_hook *hook)
 {
     const uint32_t stack_pointer = cpu_read(guest, UC_X86_REG_ESP);
     close_calls(guest, stack_pointer);
-    if (is_loop_to_entry(guest, hook, stack_pointer))
+    if (is_loop_to_entry(guest, hook, stack_pointer)) {
         return;
-    if (guest->open_call_count == MACHINE_MAX_WATCH_DEPTH)
+    }
+    if (guest->open_call_count == MACHINE_MAX_WATCH_DEPTH) {
         machine_abort(guest, "watched calls nest more than %d deep", MACHINE_MAX_WATCH_DEPTH);
+    }
     const open_call call = {hook, machine_return_address(guest), stack_pointer};
-    if (guest->stop == STOP_NONE && hook->entered)
+    if (guest->stop == STOP_NONE && hook->entered) {
         hook->entered(guest, hook->user);
-    if (guest->stop == STOP_NONE)
+    }
+    if (guest->stop == STOP_NONE) {
         guest->open_calls[guest->open_call_count++] = call;
+    }
 }
 
 static void enter_import(machine *guest, size_t slot)
 {
     const machine_hook *hook = &guest->import_hooks[slot];
-    if (hook->entered)
+    if (hook->entered) {
         hook->entered(guest, hook->user);
-    if (guest->stop == STOP_NONE)
+    }
+    if (guest->stop == STOP_NONE) {
         fault_unknown_import(guest, &guest->image->imports[slot]);
+    }
 }
 
 static void finish_call(machine *guest)
 {
     close_calls(guest, UINT32_MAX);
-    if (guest->stop == STOP_NONE)
+    if (guest->stop == STOP_NONE) {
         cpu_stop(guest, STOP_RETURNED);
+    }
 }
 
 static void start_guest_block(machine *guest, uint32_t address, uint32_t size)
@@ -67,10 +78,12 @@ static void start_guest_block(machine *guest, uint32_t address, uint32_t size)
     guest->block_address = address;
     guest->block_size = size;
     const uint32_t rva = address - guest->image_base;
-    if (guest->hook_numbers && rva < guest->image->image_size && guest->hook_numbers[rva])
+    if (guest->hook_numbers && rva < guest->image->image_size && guest->hook_numbers[rva]) {
         enter_routine(guest, &guest->routine_hooks[guest->hook_numbers[rva] - 1]);
-    if (guest->block_tracer.callback && guest->stop == STOP_NONE)
+    }
+    if (guest->block_tracer.callback && guest->stop == STOP_NONE) {
         guest->block_tracer.callback(guest, guest->block_tracer.user, address, size);
+    }
 }
 
 void hooks_on_block(uc_engine *engine, uint64_t address, uint32_t size, void *user)
@@ -78,28 +91,32 @@ void hooks_on_block(uc_engine *engine, uint64_t address, uint32_t size, void *us
     (void)engine;
     machine *guest = user;
     if (guest->open_call_count > 0 &&
-        address == guest->open_calls[guest->open_call_count - 1].return_address)
+        address == guest->open_calls[guest->open_call_count - 1].return_address) {
         close_calls(guest, cpu_read(guest, UC_X86_REG_ESP));
-    if (guest->stop != STOP_NONE)
+    }
+    if (guest->stop != STOP_NONE) {
         return;
-    if (address == RETURN_ADDRESS)
+    }
+    if (address == RETURN_ADDRESS) {
         finish_call(guest);
-    else if (guest->blocks_left-- == 0)
+    } else if (guest->blocks_left-- == 0) {
         fault_runaway(guest, (uint32_t)address);
-    else if (address >= FIRST_IMPORT && address - FIRST_IMPORT < guest->image->import_count)
+    } else if (address >= FIRST_IMPORT && address - FIRST_IMPORT < guest->image->import_count) {
         enter_import(guest, address - FIRST_IMPORT);
-    else if (!page_is_code(guest, (uint32_t)address / MACHINE_PAGE))
+    } else if (!page_is_code(guest, (uint32_t)address / MACHINE_PAGE)) {
         fault_not_code(guest, (uint32_t)address);
-    else
+    } else {
         start_guest_block(guest, (uint32_t)address, size);
+    }
 }
 
 bool machine_hook_routine(machine *guest, uint32_t address, const machine_hook *hook)
 {
     const uint32_t rva = address - guest->image_base;
     const pe_section *section = pe_section_at(guest->image, rva);
-    if (!section || !section->executable)
+    if (!section || !section->executable) {
         return false;
+    }
     if (!guest->hook_numbers) {
         guest->hook_numbers = allocate(guest->image->image_size, sizeof *guest->hook_numbers);
         guest->open_calls = allocate(MACHINE_MAX_WATCH_DEPTH, sizeof *guest->open_calls);
@@ -115,8 +132,9 @@ bool machine_hook_routine(machine *guest, uint32_t address, const machine_hook *
 void machine_unhook_routine(machine *guest, uint32_t address)
 {
     const uint32_t rva = address - guest->image_base;
-    if (guest->hook_numbers && rva < guest->image->image_size)
+    if (guest->hook_numbers && rva < guest->image->image_size) {
         guest->hook_numbers[rva] = 0;
+    }
 }
 
 static size_t length_without_dll(const char *library)
@@ -130,11 +148,13 @@ static bool import_matches(const pe_import *import, const char *library, const c
     if (library) {
         const size_t length = length_without_dll(library);
         if (length != length_without_dll(import->library) ||
-            strncasecmp(library, import->library, length) != 0)
+            strncasecmp(library, import->library, length) != 0) {
             return false;
+        }
     }
-    if (import->name)
+    if (import->name) {
         return strcmp(name, import->name) == 0;
+    }
     char ordinal[8];
     snprintf(ordinal, sizeof ordinal, "#%u", import->ordinal);
     return strcmp(name, ordinal) == 0;
@@ -162,19 +182,22 @@ static void on_instruction(uc_engine *engine, uint64_t address, uint32_t size, v
 {
     (void)engine;
     machine *guest = user;
-    if (guest->instruction_tracer.callback && guest->stop == STOP_NONE)
+    if (guest->instruction_tracer.callback && guest->stop == STOP_NONE) {
         guest->instruction_tracer.callback(guest, guest->instruction_tracer.user, (uint32_t)address,
                                            size);
+    }
 }
 
 void machine_trace_instructions(machine *guest, machine_tracer *tracer, void *user)
 {
-    if (guest->instruction_tracer.callback)
+    if (guest->instruction_tracer.callback) {
         uc_hook_del(guest->engine, guest->instruction_hook);
+    }
     guest->instruction_tracer = (tracer_slot){tracer, user};
-    if (tracer)
+    if (tracer) {
         uc_hook_add(guest->engine, &guest->instruction_hook, UC_HOOK_CODE,
                     AS_CALLBACK(on_instruction), guest, 0, MACHINE_OWN_BASE - 1);
+    }
     /* Code translated before now knows nothing of the change. */
     machine_code_changed(guest);
 }

@@ -24,16 +24,19 @@ machine_def machine_defaults(void)
 static bool check_free(const machine *guest, const char *name, uint32_t address, uint32_t size,
                        problem *why)
 {
-    if (address % MACHINE_PAGE != 0 || size % MACHINE_PAGE != 0 || size == 0)
+    if (address % MACHINE_PAGE != 0 || size % MACHINE_PAGE != 0 || size == 0) {
         return fail(why, "cannot map %s: 0x%X bytes at 0x%X are not whole pages", name, size,
                     address);
-    if (address == 0 || (uint64_t)address + size > MACHINE_OWN_BASE)
+    }
+    if (address == 0 || (uint64_t)address + size > MACHINE_OWN_BASE) {
         return fail(why, "cannot map %s: 0x%X bytes at 0x%X are not within 0x%X-0x%X", name, size,
                     address, MACHINE_PAGE, MACHINE_OWN_BASE);
+    }
     const machine_region *other = space_overlap(guest, address, size);
-    if (other)
+    if (other) {
         return fail(why, "cannot map %s: 0x%X bytes at 0x%X overlap %s at 0x%X", name, size,
                     address, other->name, other->address);
+    }
     return true;
 }
 
@@ -60,34 +63,42 @@ static bool load_image(machine *guest, problem *why)
 {
     const pe_image *image = guest->image;
     const uint32_t base = guest->image_base;
-    if (base != image->base && !image->relocatable)
+    if (base != image->base && !image->relocatable) {
         return fail(why, "the image has no relocations, so it loads only at 0x%X", image->base);
+    }
     if (!check_free(guest, "the image", base, image->image_size, why) ||
-        !space_add(guest, "headers", REGION_IMAGE, base, image->sections[0].rva, ACCESS_READ, why))
+        !space_add(guest, "headers", REGION_IMAGE, base, image->sections[0].rva, ACCESS_READ,
+                   why)) {
         return false;
+    }
     for (size_t i = 0; i < image->section_count; i++) {
-        if (!map_section(guest, i, why))
+        if (!map_section(guest, i, why)) {
             return false;
+        }
     }
     pe_lay_out(image, base, guest->memory + base);
-    for (uint32_t i = 0; i < image->import_count; i++)
+    for (uint32_t i = 0; i < image->import_count; i++) {
         store_u32(guest->memory + base + image->imports[i].slot_rva, FIRST_IMPORT + i);
+    }
     return true;
 }
 
 static bool map_heap(machine *guest, const machine_def *def, problem *why)
 {
-    if (def->heap_size == 0)
+    if (def->heap_size == 0) {
         return true;
+    }
     uint32_t base = def->heap_base ? def->heap_base : USUAL_HEAP_BASE;
-    if (def->heap_base == 0 && space_overlap(guest, base, def->heap_size))
+    if (def->heap_base == 0 && space_overlap(guest, base, def->heap_size)) {
         base = ((guest->image_base + guest->image->image_size) / WINDOWS_GRANULE + 1) *
                WINDOWS_GRANULE;
+    }
     guest->heap = (guest_heap){.base = base, .size = def->heap_size};
     guest->heap_region = guest->region_count;
     if (!check_free(guest, "the heap", base, def->heap_size, why) ||
-        !space_add(guest, "heap", REGION_HEAP, base, def->heap_size, READ_WRITE, why))
+        !space_add(guest, "heap", REGION_HEAP, base, def->heap_size, READ_WRITE, why)) {
         return false;
+    }
     guest->regions[guest->heap_region].used = 0;
     return true;
 }
@@ -104,8 +115,10 @@ static bool map_own_pages(machine *guest, problem *why)
                    why) ||
         !space_add(guest, "boot page", REGION_SYSTEM, BOOT_PAGE, MACHINE_PAGE, ACCESS_EXECUTE,
                    why) ||
-        !space_add(guest, "stubs", REGION_SYSTEM, RETURN_ADDRESS, stub_bytes, ACCESS_EXECUTE, why))
+        !space_add(guest, "stubs", REGION_SYSTEM, RETURN_ADDRESS, stub_bytes, ACCESS_EXECUTE,
+                   why)) {
         return false;
+    }
     guest->regions[guest->argument_region].used = 0;
     /* The block hook stops the run before any of these; they only keep the blocks short. */
     memset(guest->memory + RETURN_ADDRESS, OPCODE_HLT, stub_bytes);
@@ -130,8 +143,9 @@ machine *machine_open(const pe_image *image, const machine_def *def, problem *wh
 
 void machine_close(machine *guest)
 {
-    if (!guest)
+    if (!guest) {
         return;
+    }
     processor_close(guest);
     space_close(guest);
     free(guest->heap.blocks);
@@ -150,8 +164,9 @@ uint32_t machine_image_base(const machine *guest)
 uint32_t machine_allocate(machine *guest, uint32_t size, uint32_t alignment)
 {
     const uint32_t address = heap_allocate(&guest->heap, size, alignment);
-    if (address == 0)
+    if (address == 0) {
         return 0;
+    }
     guest->regions[guest->heap_region].used = guest->heap.used;
     memset(guest->memory + address, 0, size);
     return address;
@@ -160,8 +175,9 @@ uint32_t machine_allocate(machine *guest, uint32_t size, uint32_t alignment)
 bool machine_release(machine *guest, uint32_t address)
 {
     heap_block *block = heap_find(&guest->heap, address);
-    if (block)
+    if (block) {
         heap_release(&guest->heap, block);
+    }
     return block != NULL;
 }
 
@@ -176,14 +192,16 @@ uint32_t machine_add_buffer(machine *guest, const void *bytes, size_t size)
 {
     machine_region *area = &guest->regions[guest->argument_region];
     const uint32_t start = area->used;
-    if (start == area->size || size > area->size - start)
+    if (start == area->size || size > area->size - start) {
         return 0;
+    }
     const uint32_t padded = size
                                 ? ((uint32_t)size + BUFFER_ALIGNMENT - 1) & ~(BUFFER_ALIGNMENT - 1U)
                                 : BUFFER_ALIGNMENT;
     memset(area->bytes + start, 0, padded);
-    if (bytes)
+    if (bytes) {
         memcpy(area->bytes + start, bytes, size);
+    }
     area->used += padded;
     return area->address + start;
 }

@@ -79,8 +79,9 @@ static uc_err boot(machine *guest)
     cpu_write(guest, UC_X86_REG_ESP, STACK_TOP);
     guest->blocks_left = sizeof boot_code;
     const uc_err error = uc_emu_start(guest->engine, BOOT_PAGE, 0, 0, 0);
-    if (error != UC_ERR_OK || guest->stop != STOP_RETURNED)
+    if (error != UC_ERR_OK || guest->stop != STOP_RETURNED) {
         return error != UC_ERR_OK ? error : UC_ERR_EXCEPTION;
+    }
     cpu_write(guest, UC_X86_REG_FPTAG, X87_ALL_EMPTY);
     cpu_write(guest, UC_X86_REG_MXCSR, SSE_DEFAULT_CONTROL);
     return uc_context_save(guest->engine, guest->clean_cpu);
@@ -90,29 +91,37 @@ bool processor_open(machine *guest, problem *why)
 {
     uc_hook block_hook = 0;
     uc_err error = uc_open(UC_ARCH_X86, UC_MODE_32, &guest->engine);
-    if (error == UC_ERR_OK) /* the default differs between versions */
+    if (error == UC_ERR_OK) { /* the default differs between versions */
         error = uc_ctl_set_cpu_model(guest->engine, UC_CPU_X86_HASWELL);
-    if (error == UC_ERR_OK)
+    }
+    if (error == UC_ERR_OK) {
         error = uc_mem_map_ptr(guest->engine, 0, SPACE_BYTES, UC_PROT_ALL, guest->memory);
-    if (error == UC_ERR_OK)
+    }
+    if (error == UC_ERR_OK) {
         error = uc_hook_add(guest->engine, &block_hook, UC_HOOK_BLOCK, AS_CALLBACK(hooks_on_block),
                             guest, 1, 0);
-    if (error == UC_ERR_OK)
+    }
+    if (error == UC_ERR_OK) {
         error = fault_install_hooks(guest) ? UC_ERR_OK : UC_ERR_HOOK;
-    if (error == UC_ERR_OK)
+    }
+    if (error == UC_ERR_OK) {
         error = uc_context_alloc(guest->engine, &guest->clean_cpu);
-    if (error == UC_ERR_OK)
+    }
+    if (error == UC_ERR_OK) {
         error = boot(guest);
+    }
     return error == UC_ERR_OK ||
            fail(why, "%s does not start: %s", machine_engine(), uc_strerror(error));
 }
 
 void processor_close(machine *guest)
 {
-    if (guest->clean_cpu)
+    if (guest->clean_cpu) {
         uc_context_free(guest->clean_cpu);
-    if (guest->engine)
+    }
+    if (guest->engine) {
         uc_close(guest->engine);
+    }
 }
 
 /* This also forgets the last exception, which would turn the next into a double fault. */
@@ -137,8 +146,9 @@ void machine_code_changed(machine *guest)
 {
     for (size_t i = 0; i < guest->region_count; i++) {
         const machine_region *region = &guest->regions[i];
-        if (region->access & ACCESS_EXECUTE)
+        if (region->access & ACCESS_EXECUTE) {
             uc_ctl_remove_cache(guest->engine, (uint64_t)region->address,
                                 (uint64_t)region->address + region->size);
+        }
     }
 }

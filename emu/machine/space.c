@@ -31,8 +31,9 @@ enum {
 static uint32_t page_access(const machine *guest, uint32_t page)
 {
     const uint8_t *entry = page_entry(guest, page);
-    if (!(entry[0] & ENTRY_PRESENT))
+    if (!(entry[0] & ENTRY_PRESENT)) {
         return 0;
+    }
     return ACCESS_READ | (entry[0] & ENTRY_WRITABLE ? ACCESS_WRITE : 0U) |
            (page_is_code(guest, page) ? ACCESS_EXECUTE : 0U);
 }
@@ -50,19 +51,22 @@ static void allow_page(machine *guest, uint32_t page, uint32_t access)
 
 static void link_page_tables(machine *guest)
 {
-    for (uint32_t i = 0; i < 4; i++)
+    for (uint32_t i = 0; i < 4; i++) {
         store_u32(guest->memory + PAGE_ROOT + (size_t)i * ENTRY_BYTES,
                   (PAGE_DIRECTORIES + i * MACHINE_PAGE) | ENTRY_PRESENT);
-    for (uint32_t i = 0; i < 4 * ENTRIES_PER_TABLE; i++)
+    }
+    for (uint32_t i = 0; i < 4 * ENTRIES_PER_TABLE; i++) {
         store_u32(guest->memory + PAGE_DIRECTORIES + (size_t)i * ENTRY_BYTES,
                   (PAGE_TABLES + i * MACHINE_PAGE) | ENTRY_MAPPED | ENTRY_WRITABLE);
+    }
 }
 
 static bool commit(machine *guest, uint32_t address, uint32_t size, problem *why)
 {
     const size_t slack = address % (size_t)sysconf(_SC_PAGESIZE);
-    if (mprotect(guest->memory + address - slack, size + slack, PROT_READ | PROT_WRITE) != 0)
+    if (mprotect(guest->memory + address - slack, size + slack, PROT_READ | PROT_WRITE) != 0) {
         return fail(why, "cannot get %u bytes of memory for the guest: %s", size, strerror(errno));
+    }
     return true;
 }
 
@@ -70,33 +74,39 @@ bool space_open(machine *guest, problem *why)
 {
     void *memory =
         mmap(NULL, SPACE_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED)
+    if (memory == MAP_FAILED) {
         return fail(why, "cannot reserve 4 GiB of address space for the guest: %s. Check ulimit -v",
                     strerror(errno));
+    }
     guest->memory = memory;
-    if (!commit(guest, PAGE_TABLES, PAGE_ROOT + MACHINE_PAGE - PAGE_TABLES, why))
+    if (!commit(guest, PAGE_TABLES, PAGE_ROOT + MACHINE_PAGE - PAGE_TABLES, why)) {
         return false;
+    }
     link_page_tables(guest);
     return true;
 }
 
 void space_close(machine *guest)
 {
-    if (guest->memory)
+    if (guest->memory) {
         munmap(guest->memory, SPACE_BYTES);
+    }
     free(guest->regions);
 }
 
 bool space_add(machine *guest, const char *name, region_kind kind, uint32_t address, uint32_t size,
                uint32_t access, problem *why)
 {
-    if (size == 0)
+    if (size == 0) {
         return true;
-    if (!commit(guest, address, size, why))
+    }
+    if (!commit(guest, address, size, why)) {
         return false;
+    }
     for (uint32_t page = address / MACHINE_PAGE; page <= (address + size - 1) / MACHINE_PAGE;
-         page++)
+         page++) {
         allow_page(guest, page, access);
+    }
     machine_region *region = APPEND(guest->regions, guest->region_count);
     *region = (machine_region){.kind = kind,
                                .access = access | ACCESS_READ,
@@ -112,8 +122,9 @@ const machine_region *space_overlap(const machine *guest, uint32_t address, uint
 {
     for (size_t i = 0; i < guest->region_count; i++) {
         const machine_region *region = &guest->regions[i];
-        if (address - region->address < region->size || region->address - address < size)
+        if (address - region->address < region->size || region->address - address < size) {
             return region;
+        }
     }
     return NULL;
 }
@@ -122,8 +133,9 @@ const machine_region *space_overlap(const machine *guest, uint32_t address, uint
 uint32_t space_lowest_written_stack_page(const machine *guest)
 {
     uint32_t page = STACK_BASE / MACHINE_PAGE;
-    while (page + 1 < STACK_TOP / MACHINE_PAGE && !(*page_entry(guest, page) & ENTRY_DIRTY))
+    while (page + 1 < STACK_TOP / MACHINE_PAGE && !(*page_entry(guest, page) & ENTRY_DIRTY)) {
         page++;
+    }
     return page * MACHINE_PAGE;
 }
 
@@ -141,12 +153,14 @@ const machine_region *machine_region_at(const machine *guest, uint32_t address)
 uint8_t *machine_memory_for(const machine *guest, uint32_t address, uint32_t size, uint32_t access)
 {
     const uint64_t last = (uint64_t)address + (size ? size - 1 : 0);
-    if (last >= SPACE_BYTES)
+    if (last >= SPACE_BYTES) {
         return NULL;
+    }
     access |= ACCESS_READ;
     for (uint32_t page = address / MACHINE_PAGE; page <= last / MACHINE_PAGE; page++) {
-        if ((page_access(guest, page) & access) != access)
+        if ((page_access(guest, page) & access) != access) {
             return NULL;
+        }
     }
     return guest->memory + address;
 }

@@ -24,8 +24,9 @@ static bool parse_owned(buffer contents, pe_image *image, problem *why)
 bool pe_parse(const uint8_t *bytes, size_t size, pe_image *image, problem *why)
 {
     *image = (pe_image){0};
-    if (size > PE_MAX_FILE_BYTES)
+    if (size > PE_MAX_FILE_BYTES) {
         return fail(why, "the file is larger than the limit of %d MiB", PE_MAX_FILE_BYTES >> 20);
+    }
     return parse_owned((buffer){.bytes = duplicate(bytes, size), .size = size}, image, why);
 }
 
@@ -33,8 +34,9 @@ bool pe_read(const char *path, pe_image *image, problem *why)
 {
     *image = (pe_image){0};
     buffer contents = {0};
-    if (!file_read(path, PE_MAX_FILE_BYTES, &contents, why))
+    if (!file_read(path, PE_MAX_FILE_BYTES, &contents, why)) {
         return false;
+    }
     return parse_owned(contents, image, why) || fail_at(why, "%s", path);
 }
 
@@ -51,8 +53,9 @@ void pe_free(pe_image *image)
 const pe_section *pe_section_at(const pe_image *image, uint32_t rva)
 {
     for (size_t i = 0; i < image->section_count; i++) {
-        if (rva - image->sections[i].rva < image->sections[i].size)
+        if (rva - image->sections[i].rva < image->sections[i].size) {
             return &image->sections[i];
+        }
     }
     return NULL;
 }
@@ -60,8 +63,9 @@ const pe_section *pe_section_at(const pe_image *image, uint32_t rva)
 const pe_export *pe_find_export(const pe_image *image, const char *name)
 {
     for (size_t i = 0; i < image->export_count; i++) {
-        if (image->exports[i].name && strcmp(image->exports[i].name, name) == 0)
+        if (image->exports[i].name && strcmp(image->exports[i].name, name) == 0) {
             return &image->exports[i];
+        }
     }
     return NULL;
 }
@@ -74,8 +78,9 @@ const uint8_t *pe_bytes_at(const pe_image *image, uint32_t rva, uint32_t *availa
         return image->bytes + rva;
     }
     const pe_section *section = pe_section_at(image, rva);
-    if (!section || rva - section->rva >= section->file_size)
+    if (!section || rva - section->rva >= section->file_size) {
         return NULL;
+    }
     *available = section->file_size - (rva - section->rva);
     return image->bytes + section->file_offset + (rva - section->rva);
 }
@@ -87,8 +92,9 @@ void pe_lay_out(const pe_image *image, uint32_t base, uint8_t *memory)
         const pe_section *section = &image->sections[i];
         memcpy(memory + section->rva, image->bytes + section->file_offset, section->file_size);
     }
-    if (base == image->base)
+    if (base == image->base) {
         return;
+    }
     for (size_t i = 0; i < image->relocation_count; i++) {
         uint8_t *word = memory + image->relocations[i];
         store_u32(word, load_u32(word) + (base - image->base));

@@ -123,8 +123,9 @@ static void code_may_rewrite_its_own_immediates(void **state)
     assert_true(machine_map(bench->guest, "drawing", 0x10000, MACHINE_PAGE,
                             ACCESS_WRITE | ACCESS_EXECUTE, &bench->why));
     memcpy(machine_memory(bench->guest, 0x10000, sizeof code), code, sizeof code);
-    for (uint32_t value = 1; value < 4; value++)
+    for (uint32_t value = 1; value < 4; value++) {
         assert_int_equal(test_machine_run(bench, value, 0x10000, 0, 0), value);
+    }
     test_machine_close(bench);
 }
 

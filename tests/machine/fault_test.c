@@ -63,8 +63,9 @@ static void check_case(const fault_case *expected)
 static void each_fault_is_exact_and_repeats(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         check_case(&cases[i]);
+    }
 }
 
 static void calling_data_is_a_fault(void **state)

@@ -79,8 +79,9 @@ static void serve_digits(machine *guest, void *user)
     uint32_t arguments[5];
     machine_arguments(guest, convention, arguments, COUNT_OF(arguments));
     uint32_t digits = 0;
-    for (size_t i = 0; i < COUNT_OF(arguments); i++)
+    for (size_t i = 0; i < COUNT_OF(arguments); i++) {
         digits = digits << 4 | arguments[i];
+    }
     machine_serve(guest, convention, COUNT_OF(arguments), digits);
 }
 
@@ -106,8 +107,9 @@ static void serve_double(machine *guest, void *user)
     (void)user;
     uint32_t argument = 0;
     machine_arguments(guest, CALL_STDCALL, &argument, 1);
-    if (argument == 0)
+    if (argument == 0) {
         machine_abort(guest, "refused %u", argument);
+    }
     machine_serve(guest, CALL_STDCALL, 1, 2 * argument);
 }
 

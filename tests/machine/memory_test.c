@@ -72,8 +72,9 @@ static test_machine *open_with_builtins(void)
     size_t count = 0;
     const builtin *list = builtin_list(&count);
     built_import imports[16] = {0};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         imports[i] = (built_import){.library = "any.dll", .name = list[i].name};
+    }
     test_machine *bench = test_machine_open("C3", imports, count);
     builtin_serve_imports(bench->guest);
     return bench;

@@ -20,8 +20,9 @@ static uint32_t call_export(machine *guest, const pe_image *image, const char *n
                                    count};
     machine_result result;
     problem why;
-    if (!machine_call(guest, &call, &result, &why))
+    if (!machine_call(guest, &call, &result, &why)) {
         fail_msg("%s: %s", name, why.text);
+    }
     return result.eax;
 }
 
@@ -57,17 +58,20 @@ static void check_at(uint32_t base)
 {
     static uint8_t data[DATA_BYTES];
     rng source = {base};
-    for (size_t i = 0; i < sizeof data; i++)
+    for (size_t i = 0; i < sizeof data; i++) {
         data[i] = (uint8_t)(rng_below(&source, 12) * 23);
+    }
     pe_image image;
     problem why;
-    if (!pe_read("/usr/i686-w64-mingw32/lib/zlib1.dll", &image, &why))
+    if (!pe_read("/usr/i686-w64-mingw32/lib/zlib1.dll", &image, &why)) {
         fail_msg("%s (it is in the package libz-mingw-w64)", why.text);
+    }
     machine_def def = machine_defaults();
     def.image_base = base;
     machine *guest = machine_open(&image, &def, &why);
-    if (!guest)
+    if (!guest) {
         fail_msg("%s", why.text);
+    }
     builtin_serve_imports(guest);
     const uint32_t address = machine_add_buffer(guest, data, sizeof data);
     check_sums(guest, &image, data, address);

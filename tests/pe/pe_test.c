@@ -119,10 +119,12 @@ static void every_truncation_is_an_error(void **state)
 
 static void check_stays_inside(const pe_image *image)
 {
-    for (size_t i = 0; i < image->import_count; i++)
+    for (size_t i = 0; i < image->import_count; i++) {
         assert_true(image->imports[i].slot_rva <= image->image_size - 4);
-    if (image->image_size > 1 << 20)
+    }
+    if (image->image_size > 1 << 20) {
         return;
+    }
     uint8_t *memory = allocate(image->image_size, 1);
     pe_lay_out(image, image->base + 0x10000, memory);
     free(memory);
@@ -135,8 +137,9 @@ static void a_mutated_file_is_refused_with_a_place_or_is_safe(void **state)
     int refused = 0;
     for (int round = 0; round < 10000; round++) {
         buffer file = sample(round % 2);
-        for (int i = 0; i < 8; i++)
+        for (int i = 0; i < 8; i++) {
             file.bytes[rng_below(&source, (uint32_t)file.size)] = (uint8_t)rng_next(&source);
+        }
         pe_image image;
         problem why;
         if (pe_parse(file.bytes, file.size, &image, &why)) {

@@ -83,14 +83,16 @@ static void add_exports(buffer *file, buffer *tables, const pe_recipe *recipe)
 
 static void add_relocations(buffer *file, buffer *tables, const pe_recipe *recipe)
 {
-    if (recipe->relocation_count == 0)
+    if (recipe->relocation_count == 0) {
         return;
+    }
     uint8_t *block = tables->bytes + RELOCATIONS;
     const uint32_t size = 8 + 2 * (uint32_t)recipe->relocation_count;
     store_u32(block, BUILT_CODE - BUILT_BASE);
     store_u32(block + 4, size);
-    for (size_t i = 0; i < recipe->relocation_count; i++)
+    for (size_t i = 0; i < recipe->relocation_count; i++) {
         store_u16(block + 8 + 2 * i, (uint16_t)(0x3000 | (recipe->relocations[i] - BUILT_CODE)));
+    }
     set_directory(file, 5, RELOCATIONS, size);
 }
 
@@ -120,8 +122,9 @@ static void add_section(buffer *file, const char *name, uint32_t flags, const vo
     assert(size <= PAGE);
     const uint32_t offset = (uint32_t)file->size;
     const uint32_t raw_size = ((uint32_t)size + HEADER_BYTES - 1) / HEADER_BYTES * HEADER_BYTES;
-    if (size > 0)
+    if (size > 0) {
         memcpy(buffer_extend(file, raw_size), contents, size);
+    }
     const size_t index = file->bytes[BUILT_PE_HEADER + 6]++;
     uint8_t *header = file->bytes + BUILT_SECTION_TABLE + 40 * index;
     memcpy(header, name, strlen(name) + 1);
@@ -137,8 +140,9 @@ static void imitate_watcom(buffer *file)
     for (size_t i = 0; i < 4; i++) {
         uint8_t *header = file->bytes + BUILT_SECTION_TABLE + 40 * i;
         store_u32(header + 8, 0);
-        if (load_u32(header + 20) == 0)
+        if (load_u32(header + 20) == 0) {
             store_u32(header + 16, PAGE);
+        }
     }
 }
 
@@ -157,8 +161,9 @@ buffer pe_build(const pe_recipe *recipe)
     add_section(&file, "DGROUP", 0xC0000040, recipe->data, recipe->data_size);
     add_section(&file, ".bss", 0xC0000080, NULL, 0);
     add_section(&file, ".idata", 0xC0000040, tables.bytes, tables.size);
-    if (recipe->watcom)
+    if (recipe->watcom) {
         imitate_watcom(&file);
+    }
     buffer_free(&tables);
     return file;
 }
