@@ -4,4 +4,8 @@
 
 #include "compare/cli/command.h"
 
+extern const command trace_info_command;
+extern const command trace_dump_command;
+extern const command trace_diff_command;
+
 #endif

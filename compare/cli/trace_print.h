@@ -1,0 +1,28 @@
+/* What the trace commands print in the same way. */
+#ifndef COMPARE_CLI_TRACE_PRINT_H
+#define COMPARE_CLI_TRACE_PRINT_H
+
+#include "compare/trace/trace.h"
+
+typedef struct {
+    char text[FIELD_NAME_SIZE + 16];
+} word_label;
+
+/* "car3.position.x", which is also a pattern that selects the word. */
+word_label label_of(const layout *words, uint32_t word);
+
+/* Any text, with control characters written as \x1B. */
+void print_plain(const char *text, size_t length);
+
+/* One cell, which a spreadsheet will not take for a formula. */
+void print_csv_text(const char *text);
+
+/* A field's or a routine's name as a JSON string. */
+void print_json_name(const char *name);
+
+/* "box_test(car 0, car 1, touch) = 1", and then a line for each buffer that it changed. */
+void print_call(const trace_header *header, const trace_call *call);
+
+void print_hex(const buffer *data);
+
+#endif
