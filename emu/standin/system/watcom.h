@@ -26,6 +26,7 @@
 #define WATCOM_CALL_5(name, a, b, c, d, e) \
     WATCOM_CALL(name, "pushl %[last]\n", a, b, c, WATCOM_ECX(d), [last] "g"(e))
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are pieces of an asm statement
 #define WATCOM_ECX(value) , "+c"((int32_t){(int32_t)(value)})
 #define WATCOM_CALL(name, push, a, b, c, fourth, fifth)                \
     ({                                                                 \
@@ -37,5 +38,6 @@
                          : "memory", "cc");                            \
         eax;                                                           \
     })
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif
