@@ -15,8 +15,9 @@ enum {
 static json_t *names_to_json(const name_list *list)
 {
     json_t *names = json_array();
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; i < list->count; i++) {
         json_array_append_new(names, json_string(list->names[i]));
+    }
     return names;
 }
 
@@ -31,11 +32,13 @@ static json_t *word_to_json(const layout *words, const word_difference *differin
 
 static json_t *first_to_json(const layout *words, const char *key, const first_difference *first)
 {
-    if (!first->part)
+    if (!first->part) {
         return json_null();
+    }
     json_t *list = json_array();
-    for (size_t i = 0; i < first->word_count; i++)
+    for (size_t i = 0; i < first->word_count; i++) {
         json_array_append_new(list, word_to_json(words, &first->words[i]));
+    }
     return json_pack("{so ss so}", key, json_count(first->number), "part", first->part, "words",
                      list);
 }
@@ -74,13 +77,16 @@ static void print_side(char letter, const char *path, const trace_reader *trace)
 
 static void print_names(const char *heading, const name_list *list)
 {
-    if (list->count == 0)
+    if (list->count == 0) {
         return;
+    }
     printf("%s:", heading);
-    for (size_t i = 0; i < list->count && i < MOST_NAMES_SHOWN; i++)
+    for (size_t i = 0; i < list->count && i < MOST_NAMES_SHOWN; i++) {
         printf("%s %s", i ? "," : "", list->names[i]);
-    if (list->count > MOST_NAMES_SHOWN)
+    }
+    if (list->count > MOST_NAMES_SHOWN) {
         printf(" and %zu more", list->count - MOST_NAMES_SHOWN);
+    }
     putchar('\n');
 }
 
@@ -88,11 +94,12 @@ static void print_names(const char *heading, const name_list *list)
 static word_label cell_text(const field *of, uint32_t word)
 {
     word_label cell;
-    if (of->unit == UNIT_FIXED || of->unit == UNIT_FLOAT)
+    if (of->unit == UNIT_FIXED || of->unit == UNIT_FLOAT) {
         snprintf(cell.text, sizeof cell.text, "0x%08" PRIX32 " %s", word,
                  word_as_text(of, word).text);
-    else
+    } else {
         snprintf(cell.text, sizeof cell.text, "%s", word_as_text(of, word).text);
+    }
     return cell;
 }
 
@@ -105,8 +112,9 @@ static void print_words(const layout *words, const first_difference *first)
         const int length = (int)strlen(label_of(words, first->words[i].word).text);
         width = length > width ? length : width;
     }
-    if (shown)
+    if (shown) {
         printf("\n  %-*s  %-22s  %-22s  B\n", width, "field", "before", "A");
+    }
     for (size_t i = 0; i < shown; i++) {
         const word_difference *differing = &first->words[i];
         const field *of = layout_field_of(words, differing->word);
@@ -114,8 +122,9 @@ static void print_words(const layout *words, const first_difference *first)
                differing->has_before ? cell_text(of, differing->before).text : "-",
                cell_text(of, differing->values[0]).text, cell_text(of, differing->values[1]).text);
     }
-    if (shown < first->word_count)
+    if (shown < first->word_count) {
         printf("  and %zu more; --json lists them all\n", first->word_count - shown);
+    }
 }
 
 static bool print_differing_call(trace_reader *const traces[2], const first_difference *first,
@@ -125,8 +134,9 @@ static bool print_differing_call(trace_reader *const traces[2], const first_diff
            first->part);
     for (size_t side = 0; side < 2; side++) {
         trace_call call;
-        if (!trace_read_call(traces[side], first->number, &call, why))
+        if (!trace_read_call(traces[side], first->number, &call, why)) {
             return false;
+        }
         printf("%c, step %" PRIu64 ": ", "AB"[side], call.step);
         print_call(trace_header_of(traces[side]), &call);
     }
@@ -142,10 +152,12 @@ static bool print_diff(char *const *paths, trace_reader *const traces[2], const 
     printf("The traces %s. Words compared: %s.\n",
            trace_diff_is_empty(found) ? "are the same" : "differ",
            with_commas(found->words_compared).text);
-    if (found->counts_differ)
+    if (found->counts_differ) {
         puts("The numbers of cars, steps or calls differ. What both have was compared.");
-    if (found->level_differs)
+    }
+    if (found->level_differs) {
         puts("The levels differ.");
+    }
     print_names("Fields only in A", &found->only_in[0]);
     print_names("Fields only in B", &found->only_in[1]);
     print_names("Fields with another unit, width or role in B", &found->redefined);
@@ -167,10 +179,11 @@ static exit_status run_diff(const invocation *typed, problem *why)
         ok = traces[side] && trace_check(traces[side], why);
     }
     ok = ok && trace_compare(traces, &found, why);
-    if (ok && option_given(typed, &json_option))
+    if (ok && option_given(typed, &json_option)) {
         print_diff_json(typed->operands, traces, &found);
-    else if (ok)
+    } else if (ok) {
         ok = print_diff(typed->operands, traces, &found, why);
+    }
     const exit_status verdict = trace_diff_is_empty(&found) ? STATUS_OK : STATUS_DIVERGED;
     trace_diff_free(&found);
     trace_close(traces[0]);

@@ -34,8 +34,9 @@ static const char *const format_names[] = {"table", "csv", "jsonl", NULL};
 static bool parse_bound(char *text, uint64_t most, uint64_t *bound, problem *why)
 {
     int64_t value = 0;
-    if (!parse_integer(text_trim(text), 0, (int64_t)most, &value, why))
+    if (!parse_integer(text_trim(text), 0, (int64_t)most, &value, why)) {
         return false;
+    }
     *bound = (uint64_t)value;
     return true;
 }
@@ -43,16 +44,19 @@ static bool parse_bound(char *text, uint64_t most, uint64_t *bound, problem *why
 /* Of `count` things numbered from 0. */
 static bool parse_range(const char *typed, uint64_t count, number_range *range, problem *why)
 {
-    if (count == 0)
+    if (count == 0) {
         return fail(why, "the trace has none");
+    }
     char *text = duplicate_text(typed);
     char *dash = *text ? strchr(text + 1, '-') : NULL;
-    if (dash)
+    if (dash) {
         *dash = '\0';
+    }
     bool ok = parse_bound(text, count - 1, &range->first, why);
     range->last = dash ? count - 1 : range->first;
-    if (ok && dash && dash[1])
+    if (ok && dash && dash[1]) {
         ok = parse_bound(dash + 1, count - 1, &range->last, why);
+    }
     free(text);
     return ok && (range->first <= range->last || fail(why, "the range '%s' runs backwards", typed));
 }
@@ -68,17 +72,20 @@ static bool option_range(const invocation *typed, const option_spec *option, uin
 static bool add_cars(dump_request *request, const char *item, problem *why)
 {
     number_range cars;
-    if (!parse_range(item, request->words->cars, &cars, why))
+    if (!parse_range(item, request->words->cars, &cars, why)) {
         return false;
-    for (uint64_t car = cars.first; car <= cars.last; car++)
+    }
+    for (uint64_t car = cars.first; car <= cars.last; car++) {
         request->cars |= UINT32_C(1) << car;
+    }
     return true;
 }
 
 static bool add_pattern(dump_request *request, const char *pattern, problem *why)
 {
-    for (uint32_t word = 0; word < layout_word_count(request->words); word++)
+    for (uint32_t word = 0; word < layout_word_count(request->words); word++) {
         request->selected[word] |= layout_selects(request->words, pattern, word);
+    }
     return layout_check_pattern(request->words, pattern, why);
 }
 
@@ -88,14 +95,16 @@ static bool add_items(const invocation *typed, const option_spec *option,
 {
     bool ok = true;
     for (size_t i = 0; ok && i < typed->option_count; i++) {
-        if (typed->options[i].option != option)
+        if (typed->options[i].option != option) {
             continue;
+        }
         char *list = duplicate_text(typed->options[i].value);
         char *rest = list;
         const char *item = text_next_item(&rest, ",");
         ok = item || fail(why, "the list is empty");
-        for (; ok && item; item = text_next_item(&rest, ","))
+        for (; ok && item; item = text_next_item(&rest, ",")) {
             ok = add(request, item, why);
+        }
         free(list);
     }
     return ok || fail_at(why, "--%s", option->name);
@@ -107,8 +116,9 @@ static bool select_words(const invocation *typed, dump_request *request, problem
     request->named_fields = option_given(typed, &field_option);
     request->cars = option_given(typed, &car_option) ? 0 : UINT32_MAX;
     if (!add_items(typed, &car_option, add_cars, request, why) ||
-        !add_items(typed, &field_option, add_pattern, request, why))
+        !add_items(typed, &field_option, add_pattern, request, why)) {
         return false;
+    }
     bool any = false;
     for (uint32_t word = 0; word < layout_word_count(words); word++) {
         const int32_t car = layout_car_of(words, word);
@@ -117,8 +127,9 @@ static bool select_words(const invocation *typed, dump_request *request, problem
                                   (!request->inputs || layout_field_of(words, word)->fed);
         any |= request->selected[word];
     }
-    if (!any && (request->named_fields || request->inputs))
+    if (!any && (request->named_fields || request->inputs)) {
         return fail(why, "no word fits all of --field, --car and --inputs as given");
+    }
     return true;
 }
 
@@ -128,27 +139,33 @@ static bool dump(const invocation *typed, dump_request *request, problem *why)
     const bool of_calls = option_given(typed, &calls_option) || option_given(typed, &call_option) ||
                           !trace_has_states(reader);
     const uint64_t step_numbers = of_calls ? (uint64_t)INT64_MAX + 1 : trace_step_count(reader) + 1;
-    if (of_calls && request->inputs)
+    if (of_calls && request->inputs) {
         return fail(why, "--inputs: only steps have inputs, and calls do not");
-    if (of_calls && trace_call_count(reader) == 0)
+    }
+    if (of_calls && trace_call_count(reader) == 0) {
         return fail(why, "%s: the trace has no single calls", typed->operands[0]);
+    }
     if (!option_range(typed, &step_option, step_numbers, &request->steps, why) ||
         !option_range(typed, &call_option, trace_call_count(reader), &request->calls, why) ||
-        !select_words(typed, request, why))
+        !select_words(typed, request, why)) {
         return false;
-    if (request->inputs && request->steps.last == 0)
+    }
+    if (request->inputs && request->steps.last == 0) {
         return fail(why, "--inputs: step 0 is the first state, and has no inputs");
+    }
     return of_calls ? dump_calls(request, why) : dump_steps(request, why);
 }
 
 static exit_status run_dump(const invocation *typed, problem *why)
 {
     uint32_t format = DUMP_TABLE;
-    if (!option_choice(typed, &format_option, format_names, &format, why))
+    if (!option_choice(typed, &format_option, format_names, &format, why)) {
         return STATUS_BAD_INPUT;
+    }
     trace_reader *reader = trace_open(typed->operands[0], why);
-    if (!reader)
+    if (!reader) {
         return STATUS_BAD_INPUT;
+    }
     const layout *words = &trace_header_of(reader)->words;
     dump_request request = {.reader = reader,
                             .words = words,

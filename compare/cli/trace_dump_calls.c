@@ -19,8 +19,9 @@ static bool is_wanted(const shown_call *shown)
     const dump_request *request = shown->request;
     uint32_t cars = 0;
     for (uint32_t i = 0; i < shown->routine->parameter_count; i++) {
-        if (shown->routine->parameters[i].kind == ARG_CAR)
+        if (shown->routine->parameters[i].kind == ARG_CAR) {
             cars |= UINT32_C(1) << shown->call.entry->args[i].value;
+        }
     }
     return shown->call.step >= request->steps.first && shown->call.step <= request->steps.last &&
            (cars == 0 || (cars & request->cars));
@@ -66,11 +67,12 @@ static void print_as_table(const shown_call *shown)
     printf("call %" PRIu64 ", step %" PRIu64 ": ", shown->number, call->step);
     print_call(trace_header_of(shown->request->reader), call);
     for (uint32_t word = 0; word < call->entry->word_count; word++) {
-        if (shows_word(shown, word))
+        if (shows_word(shown, word)) {
             printf("  %-*s  %12s -> %s\n", shown->label_width,
                    label_of(shown->request->words, word).text,
                    state_value(shown, call->entry, word).text,
                    state_value(shown, call->exit, word).text);
+        }
     }
 }
 
@@ -79,8 +81,9 @@ static void start_csv_row(const shown_call *shown, const char *kind, int32_t car
     printf("%" PRIu64 ",%" PRIu64 ",", shown->number, shown->call.step);
     print_csv_text(shown->routine->name);
     printf(",%s,", kind);
-    if (car != NO_CAR)
+    if (car != NO_CAR) {
         printf("%d", car);
+    }
     putchar(',');
     print_csv_text(name);
     putchar(',');
@@ -103,8 +106,9 @@ static void print_as_csv(const shown_call *shown)
                         ? plain_value(shown, routine->result_unit, call->exit->result).text
                         : "");
     for (uint32_t word = 0; word < call->entry->word_count; word++) {
-        if (!shows_word(shown, word))
+        if (!shows_word(shown, word)) {
             continue;
+        }
         start_csv_row(shown, "word", layout_car_of(words, word),
                       layout_field_of(words, word)->name);
         printf("%s,%s\n", state_value(shown, call->entry, word).text,
@@ -117,12 +121,14 @@ static void print_json_words(const shown_call *shown)
     const layout *words = shown->request->words;
     const char *separator = "";
     for (uint32_t word = 0; word < layout_word_count(words); word++) {
-        if (!shows_word(shown, word))
+        if (!shows_word(shown, word)) {
             continue;
-        if (layout_car_of(words, word) == NO_CAR)
+        }
+        if (layout_car_of(words, word) == NO_CAR) {
             printf("%s{\"car\":null,\"field\":", separator);
-        else
+        } else {
             printf("%s{\"car\":%d,\"field\":", separator, layout_car_of(words, word));
+        }
         print_json_name(layout_field_of(words, word)->name);
         printf(",\"entry\":%s,\"return\":%s}", state_value(shown, shown->call.entry, word).text,
                state_value(shown, shown->call.exit, word).text);
@@ -157,15 +163,18 @@ bool dump_calls(const dump_request *request, problem *why)
 {
     static void (*const printers[])(const shown_call *) = {
         [DUMP_TABLE] = print_as_table, [DUMP_CSV] = print_as_csv, [DUMP_JSONL] = print_as_json};
-    if (request->format == DUMP_CSV)
+    if (request->format == DUMP_CSV) {
         puts("call,step,routine,kind,car,name,entry,return");
+    }
     shown_call shown = {request, dump_label_width(request), .number = request->calls.first};
     for (; shown.number <= request->calls.last && !ferror(stdout); shown.number++) {
-        if (!trace_read_call(request->reader, shown.number, &shown.call, why))
+        if (!trace_read_call(request->reader, shown.number, &shown.call, why)) {
             return false;
+        }
         shown.routine = &trace_header_of(request->reader)->routines[shown.call.entry->routine];
-        if (is_wanted(&shown))
+        if (is_wanted(&shown)) {
             printers[request->format](&shown);
+        }
     }
     return true;
 }

@@ -26,13 +26,15 @@ number_text dump_value(const dump_request *request, const field *of, uint32_t wo
     static const field as_bits = {.unit = UNIT_BITS};
     static const field as_unsigned = {.unit = UNIT_INTEGER};
     static const uint32_t float_exponent = 0x7F800000;
-    if (request->raw || of->unit == UNIT_BITS)
+    if (request->raw || of->unit == UNIT_BITS) {
         return word_as_text(request->format == DUMP_TABLE ? &as_bits : &as_unsigned, word);
+    }
     number_text shown = word_as_text(of, word);
     /* JSON has no number for an infinity or a NaN. */
     if (request->format == DUMP_JSONL && of->unit == UNIT_FLOAT &&
-        (word & float_exponent) == float_exponent)
+        (word & float_exponent) == float_exponent) {
         snprintf(shown.text, sizeof shown.text, "\"0x%08" PRIX32 "\"", word);
+    }
     return shown;
 }
 
@@ -41,8 +43,9 @@ int dump_label_width(const dump_request *request)
     size_t width = strlen("field");
     for (uint32_t word = 0; word < layout_word_count(request->words); word++) {
         const size_t length = strlen(label_of(request->words, word).text);
-        if (request->selected[word] && length > width)
+        if (request->selected[word] && length > width) {
             width = length;
+        }
     }
     return (int)width;
 }
@@ -58,12 +61,15 @@ static void find_columns(sheet *page)
     for (uint32_t i = 0; i < words->global_count + words->car_field_count; i++) {
         const bool per_car = words->fields[i].per_car;
         uint32_t cars = 0;
-        for (uint32_t car = 0; car < (per_car ? words->cars : 1); car++)
+        for (uint32_t car = 0; car < (per_car ? words->cars : 1); car++) {
             cars |= (uint32_t)page->request->selected[word_of(words, i, car)] << car;
-        if (cars)
+        }
+        if (cars) {
             *APPEND(page->fields, page->field_count) = i;
-        if (per_car)
+        }
+        if (per_car) {
             page->cars |= cars;
+        }
     }
 }
 
@@ -76,8 +82,9 @@ static int column_width(const field *of)
 static void print_headings(const sheet *page)
 {
     const dump_format format = page->request->format;
-    if (format == DUMP_JSONL)
+    if (format == DUMP_JSONL) {
         return;
+    }
     fputs(format == DUMP_CSV ? "step,car" : "   step  car", stdout);
     for (uint32_t i = 0; i < page->field_count; i++) {
         const field *of = &page->request->words->fields[page->fields[i]];
@@ -95,14 +102,16 @@ static void print_row_start(const sheet *page, uint64_t step, uint32_t car)
 {
     const dump_format format = page->request->format;
     char number[16] = "";
-    if (page->cars)
+    if (page->cars) {
         snprintf(number, sizeof number, "%u", car);
-    if (format == DUMP_JSONL)
+    }
+    if (format == DUMP_JSONL) {
         printf("{\"step\":%" PRIu64 ",\"car\":%s,\"fields\":{", step, *number ? number : "null");
-    else if (format == DUMP_CSV)
+    } else if (format == DUMP_CSV) {
         printf("%" PRIu64 ",%s", step, number);
-    else
+    } else {
         printf("%7" PRIu64 "  %3s", step, number);
+    }
 }
 
 static void print_row(const sheet *page, uint64_t step, uint32_t car, const uint32_t *state)
@@ -133,8 +142,9 @@ static void print_rows(const sheet *page, uint64_t step, const uint32_t *state)
 {
     const uint32_t rows = page->cars ? page->cars : 1;
     for (uint32_t car = 0; car < LAYOUT_MAX_CARS; car++) {
-        if (rows >> car & 1)
+        if (rows >> car & 1) {
             print_row(page, step, car, state);
+        }
     }
 }
 
@@ -142,9 +152,10 @@ static void print_lines(const dump_request *request, int width, uint64_t step,
                         const uint32_t *state)
 {
     for (uint32_t word = 0; word < layout_word_count(request->words); word++) {
-        if (request->selected[word])
+        if (request->selected[word]) {
             printf("%7" PRIu64 "  %-*s  %s\n", step, width, label_of(request->words, word).text,
                    dump_value(request, layout_field_of(request->words, word), state[word]).text);
+        }
     }
 }
 
@@ -153,8 +164,9 @@ static const uint32_t *spread_inputs(const sheet *page, const uint32_t *inputs)
 {
     const layout *words = page->request->words;
     for (uint32_t word = 0; word < layout_word_count(words); word++) {
-        if (layout_field_of(words, word)->fed)
+        if (layout_field_of(words, word)->fed) {
             page->fed_state[word] = *inputs++;
+        }
     }
     return page->fed_state;
 }
@@ -164,20 +176,23 @@ static bool print_steps(const sheet *page, problem *why)
     const dump_request *request = page->request;
     const bool by_word = request->format == DUMP_TABLE && page->field_count > MOST_TABLE_COLUMNS;
     const int width = dump_label_width(request);
-    if (by_word)
+    if (by_word) {
         printf("   step  %-*s  value\n", width, "field");
-    else
+    } else {
         print_headings(page);
+    }
     const uint64_t first = request->inputs && request->steps.first == 0 ? 1 : request->steps.first;
     for (uint64_t number = first; number <= request->steps.last && !ferror(stdout); number++) {
         trace_step step;
-        if (!trace_read_step(request->reader, number, &step, why))
+        if (!trace_read_step(request->reader, number, &step, why)) {
             return false;
+        }
         const uint32_t *state = request->inputs ? spread_inputs(page, step.inputs) : step.state;
-        if (by_word)
+        if (by_word) {
             print_lines(request, width, number, state);
-        else
+        } else {
             print_rows(page, number, state);
+        }
     }
     return true;
 }

@@ -30,8 +30,9 @@ static void print_info_json(const trace_reader *reader)
 
 static void print_item(const char *label, const char *text)
 {
-    if (*text)
+    if (*text) {
         printf("%-14s%s\n", label, text);
+    }
 }
 
 static void print_origin(const trace_header *header)
@@ -85,16 +86,18 @@ static void print_fields(const layout *words)
         const field *listed = &words->fields[i];
         printf("  %-40s %-6s  %-7s  %c%u", listed->name, listed->per_car ? "car" : "global",
                word_unit_names[listed->unit], listed->is_signed ? 's' : 'u', listed->bits);
-        if (listed->unit == UNIT_INDEX)
+        if (listed->unit == UNIT_INDEX) {
             printf("  into %u items", listed->index_count);
+        }
         puts(listed->fed ? "  fed" : "");
     }
 }
 
 static void print_race(const char *text)
 {
-    if (*text)
+    if (*text) {
         puts("\nRace file:");
+    }
     while (*text) {
         const size_t length = strcspn(text, "\n");
         fputs(length ? "  " : "", stdout);
@@ -111,18 +114,20 @@ static void print_info(const trace_reader *reader, bool with_fields)
     print_counts(reader);
     print_routines(header);
     print_race(header->race_text);
-    if (with_fields)
+    if (with_fields) {
         print_fields(&header->words);
+    }
 }
 
 static exit_status run_info(const invocation *typed, problem *why)
 {
     trace_reader *reader = trace_open(typed->operands[0], why);
     const bool ok = reader && trace_check(reader, why);
-    if (ok && option_given(typed, &json_option))
+    if (ok && option_given(typed, &json_option)) {
         print_info_json(reader);
-    else if (ok)
+    } else if (ok) {
         print_info(reader, option_given(typed, &fields_option));
+    }
     trace_close(reader);
     return ok ? STATUS_OK : STATUS_BAD_INPUT;
 }

@@ -12,10 +12,11 @@ word_label label_of(const layout *words, uint32_t word)
     word_label label;
     const char *name = layout_field_of(words, word)->name;
     const int32_t car = layout_car_of(words, word);
-    if (car == NO_CAR)
+    if (car == NO_CAR) {
         snprintf(label.text, sizeof label.text, "%s", name);
-    else
+    } else {
         snprintf(label.text, sizeof label.text, "car%d.%s", car, name);
+    }
     return label;
 }
 
@@ -23,12 +24,14 @@ void print_plain(const char *text, size_t length)
 {
     size_t escaped_until = 0;
     for (size_t i = 0; i < length; i++) {
-        if (i >= escaped_until && text[i] != '\t')
+        if (i >= escaped_until && text[i] != '\t') {
             escaped_until = i + control_character_length(text + i);
-        if (i < escaped_until)
+        }
+        if (i < escaped_until) {
             printf("\\x%02X", (unsigned char)text[i]);
-        else
+        } else {
             putchar(text[i]);
+        }
     }
 }
 
@@ -36,17 +39,21 @@ void print_plain(const char *text, size_t length)
 void print_csv_text(const char *text)
 {
     const bool quoted = strpbrk(text, "\",;") != NULL;
-    if (quoted)
+    if (quoted) {
         putchar('"');
+    }
     for (const char *at = text; *at; at++) {
-        if ((at == text || at[-1] == ';') && strchr("=+-@", *at))
+        if ((at == text || at[-1] == ';') && strchr("=+-@", *at)) {
             putchar('\'');
-        if (*at == '"')
+        }
+        if (*at == '"') {
             putchar('"');
+        }
         putchar(*at);
     }
-    if (quoted)
+    if (quoted) {
         putchar('"');
+    }
 }
 
 /* Names are printable ASCII, so only two characters need escaping. */
@@ -54,8 +61,9 @@ void print_json_name(const char *name)
 {
     putchar('"');
     for (; *name; name++) {
-        if (*name == '"' || *name == '\\')
+        if (*name == '"' || *name == '\\') {
             putchar('\\');
+        }
         putchar(*name);
     }
     putchar('"');
@@ -63,8 +71,9 @@ void print_json_name(const char *name)
 
 void print_hex(const buffer *data)
 {
-    for (size_t i = 0; i < data->size; i++)
+    for (size_t i = 0; i < data->size; i++) {
         printf("%02X", data->bytes[i]);
+    }
 }
 
 static void print_returned_buffer(const parameter *declared, const buffer *data)
@@ -73,9 +82,10 @@ static void print_returned_buffer(const parameter *declared, const buffer *data)
     if (declared->item_size == 1) {
         print_hex(data);
     } else {
-        for (size_t at = 0; at < data->size; at += sizeof(uint32_t))
+        for (size_t at = 0; at < data->size; at += sizeof(uint32_t)) {
             printf("%s%s", at ? ", " : "",
                    call_value_text(declared->unit, load_u32(data->bytes + at)).text);
+        }
     }
     puts("]");
 }
@@ -86,12 +96,15 @@ void print_call(const trace_header *header, const trace_call *call)
     char *text = call_frame_text(call->entry, routine);
     fputs(text, stdout);
     free(text);
-    if (routine->has_result)
+    if (routine->has_result) {
         printf(" = %s", call_value_text(routine->result_unit, call->exit->result).text);
+    }
     putchar('\n');
     for (uint32_t i = 0; i < routine->parameter_count; i++) {
         const buffer *after = &call->exit->args[i].data;
-        if (after->size && memcmp(call->entry->args[i].data.bytes, after->bytes, after->size) != 0)
+        if (after->size &&
+            memcmp(call->entry->args[i].data.bytes, after->bytes, after->size) != 0) {
             print_returned_buffer(&routine->parameters[i], after);
+        }
     }
 }

@@ -5,9 +5,10 @@
 
 static bool check_routine(const trace_header *header, uint32_t routine, problem *why)
 {
-    if (routine >= header->routine_count)
+    if (routine >= header->routine_count) {
         return fail(why, "the call is to routine %u, and the header lists %u", routine,
                     header->routine_count);
+    }
     return true;
 }
 
@@ -17,43 +18,53 @@ static bool check_argument(const trace_header *header, const trace_call *call, u
     const signature *routine = &header->routines[call->entry->routine];
     const arg_kind kind = routine->parameters[arg].kind;
     const uint32_t value = call->entry->args[arg].value;
-    if (kind == ARG_CAR && value >= header->words.cars)
+    if (kind == ARG_CAR && value >= header->words.cars) {
         return fail(why, "it is car %u, and there are %u cars", value, header->words.cars);
-    if (kind != ARG_BUFFER)
+    }
+    if (kind != ARG_BUFFER) {
         return true;
-    if (value > 1)
+    }
+    if (value > 1) {
         return fail(why, "a buffer is marked 0 for null or else 1, and this has %u", value);
+    }
     const uint64_t size = call_buffer_size(call->entry, routine, arg);
-    if (size > CALL_MAX_BUFFER_BYTES)
+    if (size > CALL_MAX_BUFFER_BYTES) {
         return fail(why, "it has %s bytes, and the limit is %d MiB", with_commas(size).text,
                     CALL_MAX_BUFFER_BYTES >> 20);
+    }
     const size_t on_entry = call->entry->args[arg].data.size;
     const size_t on_exit = call->exit->args[arg].data.size;
-    if (on_entry != size || on_exit != size)
+    if (on_entry != size || on_exit != size) {
         return fail(why,
                     "it has %zu bytes on entry and %zu at the return, and the signature gives it "
                     "%" PRIu64,
                     on_entry, on_exit, size);
+    }
     return true;
 }
 
 static bool check_call(const trace_header *header, const trace_call *call, problem *why)
 {
-    if (!check_routine(header, call->entry->routine, why))
+    if (!check_routine(header, call->entry->routine, why)) {
         return false;
+    }
     const signature *routine = &header->routines[call->entry->routine];
     const uint32_t word_count = layout_word_count(&header->words);
-    if (call->step > INT64_MAX)
+    if (call->step > INT64_MAX) {
         return fail(why, "the call's step number is out of range");
-    if (call->entry->word_count != word_count || call->exit->word_count != word_count)
+    }
+    if (call->entry->word_count != word_count || call->exit->word_count != word_count) {
         return fail(why, "the call's states must have the header's %u words", word_count);
-    if (call->entry->arg_count != routine->parameter_count)
+    }
+    if (call->entry->arg_count != routine->parameter_count) {
         return fail(why, "%s takes %u arguments, not %u", routine->name, routine->parameter_count,
                     call->entry->arg_count);
+    }
     for (uint32_t arg = 0; arg < routine->parameter_count; arg++) {
-        if (!check_argument(header, call, arg, why))
+        if (!check_argument(header, call, arg, why)) {
             return fail_at(why, "argument '%s' of %s", routine->parameters[arg].name,
                            routine->name);
+        }
     }
     return true;
 }
@@ -65,8 +76,9 @@ static void encode_state(const call_frame *frame, uint32_t *previous, buffer *co
     uint32_t count = 0;
     uint32_t next = 0;
     for (uint32_t word = 0; word < frame->word_count; word++) {
-        if (frame->state[word] == previous[word])
+        if (frame->state[word] == previous[word]) {
             continue;
+        }
         buffer_add_u32(coded, word - next);
         buffer_add_u32(coded, zigzag(frame->state[word] - previous[word]));
         previous[word] = frame->state[word];
@@ -81,11 +93,13 @@ static void encode_frame(const signature *routine, const call_frame *frame, uint
 {
     for (uint32_t arg = 0; arg < routine->parameter_count; arg++) {
         const buffer *data = &frame->args[arg].data;
-        if (routine->parameters[arg].kind != ARG_BUFFER)
+        if (routine->parameters[arg].kind != ARG_BUFFER) {
             continue;
+        }
         buffer_add_u32(coded, (uint32_t)data->size);
-        if (data->size)
+        if (data->size) {
             buffer_add(coded, data->bytes, data->size);
+        }
     }
     encode_state(frame, previous, coded);
 }
@@ -93,15 +107,17 @@ static void encode_frame(const signature *routine, const call_frame *frame, uint
 bool call_encode(const trace_header *header, const trace_call *call, uint32_t *previous,
                  buffer *coded, problem *why)
 {
-    if (!check_call(header, call, why))
+    if (!check_call(header, call, why)) {
         return false;
+    }
     const signature *routine = &header->routines[call->entry->routine];
     buffer_add_u32(coded, (uint32_t)call->step);
     buffer_add_u32(coded, (uint32_t)(call->step >> 32));
     buffer_add_u32(coded, call->entry->routine);
     buffer_add_u32(coded, routine->has_result ? call->exit->result : 0);
-    for (uint32_t arg = 0; arg < routine->parameter_count; arg++)
+    for (uint32_t arg = 0; arg < routine->parameter_count; arg++) {
         buffer_add_u32(coded, call->entry->args[arg].value);
+    }
     encode_frame(routine, call->entry, previous, coded);
     encode_frame(routine, call->exit, previous, coded);
     return true;
@@ -113,9 +129,10 @@ static bool decode_state(cursor *in, const call_frame *previous, call_frame *fra
     uint64_t word = 0;
     for (uint32_t count = take_u32(in); count > 0 && !in->overran; count--) {
         word += take_u32(in);
-        if (word >= frame->word_count)
+        if (word >= frame->word_count) {
             return fail(why, "the call changes word %" PRIu64 ", and a state has %u", word,
                         frame->word_count);
+        }
         frame->state[word++] += unzigzag(take_u32(in));
     }
     return !in->overran || fail(why, "the block ends inside the call");
@@ -129,8 +146,9 @@ static void decode_buffers(cursor *in, const signature *routine, call_frame *fra
         const uint32_t size = routine->parameters[arg].kind == ARG_BUFFER ? take_u32(in) : 0;
         const uint8_t *bytes = take_bytes(in, size);
         frame->args[arg].data.size = 0;
-        if (bytes && size)
+        if (bytes && size) {
             buffer_add(&frame->args[arg].data, bytes, size);
+        }
     }
 }
 
@@ -139,18 +157,22 @@ bool call_decode(const trace_header *header, cursor *in, uint64_t *step, call_fr
 {
     *step = take_u64(in);
     entry->routine = exit->routine = take_u32(in);
-    if (!check_routine(header, entry->routine, why))
+    if (!check_routine(header, entry->routine, why)) {
         return false;
+    }
     const signature *routine = &header->routines[entry->routine];
     exit->result = take_u32(in);
-    if (exit->result && !routine->has_result)
+    if (exit->result && !routine->has_result) {
         return fail(why, "the call has a result, and %s gives none", routine->name);
-    for (uint32_t arg = 0; arg < routine->parameter_count; arg++)
+    }
+    for (uint32_t arg = 0; arg < routine->parameter_count; arg++) {
         entry->args[arg].value = exit->args[arg].value = take_u32(in);
+    }
 
     decode_buffers(in, routine, entry);
-    if (!decode_state(in, exit, entry, why))
+    if (!decode_state(in, exit, entry, why)) {
         return false;
+    }
     decode_buffers(in, routine, exit);
     return decode_state(in, entry, exit, why) &&
            check_call(header, &(trace_call){*step, entry, exit}, why);

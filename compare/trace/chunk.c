@@ -54,16 +54,18 @@ const char *chunk_tag(chunk_kind kind)
 chunk_kind chunk_kind_of(const uint8_t tag[TAG_SIZE])
 {
     chunk_kind kind = CHUNK_HEADER;
-    while (kind != CHUNK_UNKNOWN && memcmp(tag, kinds[kind].tag, TAG_SIZE) != 0)
+    while (kind != CHUNK_UNKNOWN && memcmp(tag, kinds[kind].tag, TAG_SIZE) != 0) {
         kind++;
+    }
     return kind;
 }
 
 bool chunk_check_size(chunk_kind kind, uint64_t size, problem *why)
 {
-    if (size > (uint64_t)kinds[kind].most_mebibytes << 20)
+    if (size > (uint64_t)kinds[kind].most_mebibytes << 20) {
         return fail(why, "%s has %s bytes, and the limit is %u MiB", kinds[kind].name,
                     with_commas(size).text, kinds[kind].most_mebibytes);
+    }
     return true;
 }
 
@@ -84,8 +86,9 @@ static bool is_sealed(const uint8_t *bytes, size_t size)
 
 static bool write_bytes(chunk_sink *sink, const uint8_t *bytes, size_t size, problem *why)
 {
-    if (size && fwrite(bytes, 1, size, sink->stream) != size)
+    if (size && fwrite(bytes, 1, size, sink->stream) != size) {
         return fail(why, "cannot write: %s", strerror(errno));
+    }
     sink->offset += size;
     return true;
 }
@@ -105,8 +108,9 @@ static bool pack(buffer *packed, chunk_kind kind, const uint8_t *contents, size_
 {
     z_stream stream = {.next_in = contents, .avail_in = (uInt)size, .avail_out = (uInt)size};
     if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS, DEFLATE_MEMORY_LEVEL,
-                     kind == CHUNK_STEPS ? Z_FILTERED : Z_DEFAULT_STRATEGY) != Z_OK)
+                     kind == CHUNK_STEPS ? Z_FILTERED : Z_DEFAULT_STRATEGY) != Z_OK) {
         return false;
+    }
     packed->size = 0;
     stream.next_out = buffer_extend(packed, size);
     const bool fitted = deflate(&stream, Z_FINISH) == Z_STREAM_END;
@@ -118,8 +122,9 @@ static bool pack(buffer *packed, chunk_kind kind, const uint8_t *contents, size_
 bool chunk_write(chunk_sink *sink, chunk_kind kind, const uint8_t *contents, size_t size,
                  problem *why)
 {
-    if (!chunk_check_size(kind, size, why))
+    if (!chunk_check_size(kind, size, why)) {
         return false;
+    }
     const bool packed = kind != CHUNK_TAIL && pack(&sink->packed, kind, contents, size);
     const uint8_t *stored = packed ? sink->packed.bytes : contents;
     const size_t stored_size = packed ? sink->packed.size : size;
@@ -144,12 +149,15 @@ static bool read_bytes(const chunk_source *source, uint64_t offset, uint8_t *byt
     for (size_t done = 0; done < size;) {
         const ssize_t got =
             pread(source->descriptor, bytes + done, size - done, (off_t)(offset + done));
-        if (got == 0)
+        if (got == 0) {
             return fail(why, "the file is cut short");
-        if (got < 0 && errno != EINTR)
+        }
+        if (got < 0 && errno != EINTR) {
             return fail(why, "cannot read: %s", strerror(errno));
-        if (got > 0)
+        }
+        if (got > 0) {
             done += (size_t)got;
+        }
     }
     return true;
 }
@@ -158,23 +166,29 @@ static bool check_preamble(const chunk_source *source, problem *why)
 {
     uint8_t preamble[PREAMBLE_SIZE];
     const size_t size = source->size < PREAMBLE_SIZE ? (size_t)source->size : PREAMBLE_SIZE;
-    if (size == 0)
+    if (size == 0) {
         return fail(why, "the file is empty");
-    if (!read_bytes(source, 0, preamble, size, why))
+    }
+    if (!read_bytes(source, 0, preamble, size, why)) {
         return false;
-    if (memcmp(preamble, magic, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0)
+    }
+    if (memcmp(preamble, magic, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0) {
         return fail(why, "not a trace, which starts with 'PODTRACE'. To make one from a race "
                          "file, try: podcheck record");
-    if (source->size < PREAMBLE_SIZE + TAIL_SIZE)
+    }
+    if (source->size < PREAMBLE_SIZE + TAIL_SIZE) {
         return fail(why, "the file is cut short, at %" PRIu64 " bytes", source->size);
+    }
     const uint32_t version = load_u32(preamble + AT_VERSION);
-    if (!is_sealed(preamble, sizeof preamble) || version == 0)
+    if (!is_sealed(preamble, sizeof preamble) || version == 0) {
         return fail(why, "the format's version number is damaged");
-    if (version > TRACE_VERSION)
+    }
+    if (version > TRACE_VERSION) {
         return fail(why,
                     "the trace has format version %u, and this podcheck reads up to %d. "
                     "Use a newer podcheck",
                     version, TRACE_VERSION);
+    }
     return true;
 }
 
@@ -184,21 +198,25 @@ bool chunk_source_open(chunk_source *source, const char *path, problem *why)
     *source = (chunk_source){.path = duplicate_text(path),
                              .descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     struct stat status;
-    if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0)
+    if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0) {
         return fail(why, "%s: cannot open: %s", path, strerror(errno));
-    if (S_ISDIR(status.st_mode))
+    }
+    if (S_ISDIR(status.st_mode)) {
         return fail(why, "%s: this is a folder, not a trace", path);
-    if (!S_ISREG(status.st_mode))
+    }
+    if (!S_ISREG(status.st_mode)) {
         return fail(why, "%s: a trace cannot be read from a pipe or a device. Save it as a file",
                     path);
+    }
     source->size = (uint64_t)status.st_size;
     return check_preamble(source, why) || chunk_blame(source, 0, why);
 }
 
 void chunk_source_close(chunk_source *source)
 {
-    if (source->descriptor >= 0)
+    if (source->descriptor >= 0) {
         close(source->descriptor);
+    }
     free(source->path);
     buffer_free(&source->packed);
 }
@@ -207,14 +225,17 @@ static bool read_tail(const chunk_source *source, chunk_place *index, problem *w
 {
     uint8_t tail[TAIL_SIZE];
     const uint8_t *contents = tail + CHUNK_HEAD_SIZE;
-    if (!read_bytes(source, index->end, tail, sizeof tail, why))
+    if (!read_bytes(source, index->end, tail, sizeof tail, why)) {
         return false;
+    }
     if (chunk_kind_of(tail) != CHUNK_TAIL || !is_sealed(tail, CHUNK_HEAD_SIZE) ||
-        load_u32(tail + AT_CHECKSUM) != checksum(contents, sizeof(uint64_t)))
+        load_u32(tail + AT_CHECKSUM) != checksum(contents, sizeof(uint64_t))) {
         return fail(why, "the file is cut short, or its end is damaged. Copy or record it again");
+    }
     index->offset = load_u64(contents);
-    if (index->offset < PREAMBLE_SIZE || index->offset >= index->end)
+    if (index->offset < PREAMBLE_SIZE || index->offset >= index->end) {
         return fail(why, "the index would be outside the file: bytes are missing");
+    }
     return true;
 }
 
@@ -230,17 +251,21 @@ static bool check_head(const uint8_t *head, const chunk_place *place, problem *w
     const chunk_kind kind = chunk_kind_of(place->tag);
     const uint64_t stored_size = load_u32(head + AT_STORED_SIZE);
     const uint64_t size = load_u32(head + AT_FULL_SIZE);
-    if (!is_sealed(head, CHUNK_HEAD_SIZE))
+    if (!is_sealed(head, CHUNK_HEAD_SIZE)) {
         return fail(why, "%s is damaged: the checksum of its head is wrong", kinds[kind].name);
+    }
     if (memcmp(head, place->tag, TAG_SIZE) != 0 ||
-        place->offset + CHUNK_HEAD_SIZE + stored_size != place->end)
+        place->offset + CHUNK_HEAD_SIZE + stored_size != place->end) {
         return fail(why, "%s should lie from here to offset %" PRIu64 ", and does not",
                     kinds[kind].name, place->end);
-    if (!chunk_check_size(kind, size, why))
+    }
+    if (!chunk_check_size(kind, size, why)) {
         return false;
-    if (size < stored_size || size > stored_size * DEFLATE_BEST_RATIO)
+    }
+    if (size < stored_size || size > stored_size * DEFLATE_BEST_RATIO) {
         return fail(why, "%s cannot unpack from %" PRIu64 " bytes to %" PRIu64, kinds[kind].name,
                     stored_size, size);
+    }
     return true;
 }
 
@@ -262,19 +287,24 @@ static bool read_chunk(chunk_source *source, const chunk_place *place, buffer *c
                        problem *why)
 {
     uint8_t head[CHUNK_HEAD_SIZE];
-    if (!read_bytes(source, place->offset, head, sizeof head, why) || !check_head(head, place, why))
+    if (!read_bytes(source, place->offset, head, sizeof head, why) ||
+        !check_head(head, place, why)) {
         return false;
+    }
     const uint32_t stored_size = load_u32(head + AT_STORED_SIZE);
     source->packed.size = 0;
     uint8_t *stored = buffer_extend(&source->packed, stored_size);
-    if (!read_bytes(source, place->offset + CHUNK_HEAD_SIZE, stored, stored_size, why))
+    if (!read_bytes(source, place->offset + CHUNK_HEAD_SIZE, stored, stored_size, why)) {
         return false;
+    }
     const char *name = kinds[chunk_kind_of(place->tag)].name;
-    if (checksum(stored, stored_size) != load_u32(head + AT_CHECKSUM))
+    if (checksum(stored, stored_size) != load_u32(head + AT_CHECKSUM)) {
         return fail(why, "%s is damaged: its checksum is wrong. Copy or record the trace again",
                     name);
-    if (contents && !unpack(&source->packed, load_u32(head + AT_FULL_SIZE), contents))
+    }
+    if (contents && !unpack(&source->packed, load_u32(head + AT_FULL_SIZE), contents)) {
         return fail(why, "%s is not a zlib stream of the size that it states", name);
+    }
     return true;
 }
 

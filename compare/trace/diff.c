@@ -37,8 +37,9 @@ static void compare_fields(const comparison *both, size_t side)
         const field *own = &words->fields[i];
         const field *other = layout_find(&both->headers[1 - side]->words, own->name);
         name_list *list = other ? &both->found->redefined : &both->found->only_in[side];
-        if (!other || (side == 0 && !same_definition(own, other)))
+        if (!other || (side == 0 && !same_definition(own, other))) {
             *APPEND(list->names, list->count) = own->name;
+        }
     }
 }
 
@@ -47,8 +48,9 @@ static uint32_t *place_inputs(const layout *words)
 {
     uint32_t *places = allocate(layout_word_count(words), sizeof *places);
     uint32_t count = 0;
-    for (uint32_t word = 0; word < layout_word_count(words); word++)
+    for (uint32_t word = 0; word < layout_word_count(words); word++) {
         places[word] = layout_field_of(words, word)->fed ? count++ : NO_WORD;
+    }
     return places;
 }
 
@@ -61,12 +63,14 @@ static void pair_words(comparison *both)
     for (uint32_t word = 0; word < layout_word_count(a); word++) {
         const int32_t car = layout_car_of(a, word);
         const uint32_t twin = layout_word(b, layout_field_of(a, word)->name, car);
-        if (twin == NO_WORD || layout_car_of(b, twin) != car)
+        if (twin == NO_WORD || layout_car_of(b, twin) != car) {
             continue;
+        }
         *APPEND(both->state.pairs, both->state.count) = (word_pair){word, {word, twin}};
-        if (inputs_a[word] != NO_WORD && inputs_b[twin] != NO_WORD)
+        if (inputs_a[word] != NO_WORD && inputs_b[twin] != NO_WORD) {
             *APPEND(both->inputs.pairs, both->inputs.count) =
                 (word_pair){word, {inputs_a[word], inputs_b[twin]}};
+        }
     }
     free(inputs_a);
     free(inputs_b);
@@ -77,12 +81,13 @@ static bool words_differ(const comparison *both, const pairing *shared, const ui
 {
     for (size_t i = 0; i < shared->count; i++) {
         const word_pair *pair = &shared->pairs[i];
-        if (a[pair->at[0]] != b[pair->at[1]])
+        if (a[pair->at[0]] != b[pair->at[1]]) {
             *APPEND(first->words, first->word_count) =
                 (word_difference){pair->word,
                                   before != NULL,
                                   before ? before[pair->word] : 0,
                                   {a[pair->at[0]], b[pair->at[1]]}};
+        }
     }
     both->found->words_compared += shared->count;
     return first->word_count > 0;
@@ -91,8 +96,9 @@ static bool words_differ(const comparison *both, const pairing *shared, const ui
 static bool compare_steps(const comparison *both, problem *why)
 {
     trace_reader *const *traces = both->traces;
-    if (!trace_has_states(traces[0]) || !trace_has_states(traces[1]))
+    if (!trace_has_states(traces[0]) || !trace_has_states(traces[1])) {
         return true;
+    }
     first_difference *first = &both->found->step;
     for (uint64_t number = 0; !first->part && number <= trace_step_count(traces[0]) &&
                               number <= trace_step_count(traces[1]);
@@ -100,14 +106,16 @@ static bool compare_steps(const comparison *both, problem *why)
         trace_step a;
         trace_step b;
         if (!trace_read_step(traces[0], number, &a, why) ||
-            !trace_read_step(traces[1], number, &b, why))
+            !trace_read_step(traces[1], number, &b, why)) {
             return false;
+        }
         const uint32_t *before = number ? both->before : NULL;
         first->number = number;
-        if (number && words_differ(both, &both->inputs, before, a.inputs, b.inputs, first))
+        if (number && words_differ(both, &both->inputs, before, a.inputs, b.inputs, first)) {
             first->part = "inputs";
-        else if (words_differ(both, &both->state, before, a.state, b.state, first))
+        } else if (words_differ(both, &both->state, before, a.state, b.state, first)) {
             first->part = "state";
+        }
         memcpy(both->before, a.state,
                layout_word_count(&both->headers[0]->words) * sizeof *a.state);
     }
@@ -127,8 +135,10 @@ static bool same_arguments(const signature *routine, const call_frame *a, const 
         const buffer *data_b = &b->args[i].data;
         const bool meaningless = on_entry && routine->parameters[i].is_output;
         if (a->args[i].value != b->args[i].value ||
-            (!meaningless && !same_bytes(data_a->bytes, data_a->size, data_b->bytes, data_b->size)))
+            (!meaningless &&
+             !same_bytes(data_a->bytes, data_a->size, data_b->bytes, data_b->size))) {
             return false;
+        }
     }
     return true;
 }
@@ -139,18 +149,24 @@ static const char *differing_part(const comparison *both, const trace_call *a, c
     const signature *routine = &both->headers[0]->routines[a->entry->routine];
     const signature *other = &both->headers[1]->routines[b->entry->routine];
     first_difference *first = &both->found->call;
-    if (strcasecmp(routine->name, other->name) != 0 || !signature_compatible(routine, other))
+    if (strcasecmp(routine->name, other->name) != 0 || !signature_compatible(routine, other)) {
         return "routine";
-    if (a->step != b->step)
+    }
+    if (a->step != b->step) {
         return "step";
-    if (!same_arguments(routine, a->entry, b->entry, true))
+    }
+    if (!same_arguments(routine, a->entry, b->entry, true)) {
         return "arguments";
-    if (words_differ(both, &both->state, NULL, a->entry->state, b->entry->state, first))
+    }
+    if (words_differ(both, &both->state, NULL, a->entry->state, b->entry->state, first)) {
         return "entry state";
-    if (words_differ(both, &both->state, a->entry->state, a->exit->state, b->exit->state, first))
+    }
+    if (words_differ(both, &both->state, a->entry->state, a->exit->state, b->exit->state, first)) {
         return "state";
-    if (a->exit->result != b->exit->result)
+    }
+    if (a->exit->result != b->exit->result) {
         return "result";
+    }
     return same_arguments(routine, a->exit, b->exit, false) ? NULL : "buffers";
 }
 
@@ -164,8 +180,9 @@ static bool compare_calls(const comparison *both, problem *why)
         trace_call a;
         trace_call b;
         if (!trace_read_call(traces[0], number, &a, why) ||
-            !trace_read_call(traces[1], number, &b, why))
+            !trace_read_call(traces[1], number, &b, why)) {
             return false;
+        }
         first->number = number;
         first->part = differing_part(both, &a, &b);
     }

@@ -11,22 +11,25 @@ const char *const trace_source_names[] = {"emulator", "processor", "port", NULL}
 size_t control_character_length(const char *text)
 {
     const uint8_t first = (uint8_t)text[0];
-    if (first == 0xC2)
+    if (first == 0xC2) {
         return (uint8_t)text[1] >= 0x80 && (uint8_t)text[1] <= 0x9F ? 2 : 0;
+    }
     return (first > 0 && first < ' ') || first == 0x7F ? 1 : 0;
 }
 
 static void blank_controls(char *text)
 {
-    for (; *text; text++)
+    for (; *text; text++) {
         memset(text, ' ', control_character_length(text));
+    }
 }
 
 static json_t *text_to_json(const char *text)
 {
     json_t *string = json_string(text ? text : "");
-    if (string || !text)
+    if (string || !text) {
         return string;
+    }
     problem ignored;
     char *decoded = text_decode((const uint8_t *)text, strlen(text), &ignored);
     string = json_string(decoded ? decoded : "(not text)");
@@ -55,8 +58,9 @@ json_t *field_to_json(const field *described)
 static json_t *fields_to_json(const layout *words, uint32_t first, uint32_t count)
 {
     json_t *list = json_array();
-    for (uint32_t i = first; i < first + count; i++)
+    for (uint32_t i = first; i < first + count; i++) {
         json_array_append_new(list, field_to_json(&words->fields[i]));
+    }
     return list;
 }
 
@@ -95,11 +99,13 @@ static bool get_text(const json_t *object, const char *key, const char **text, p
 /* These are printed as they are, so they must not be able to command a terminal. */
 static bool get_line(const json_t *object, const char *key, const char **text, problem *why)
 {
-    if (!get_text(object, key, text, why))
+    if (!get_text(object, key, text, why)) {
         return false;
+    }
     for (const char *at = *text; *at; at++) {
-        if (control_character_length(at))
+        if (control_character_length(at)) {
             return fail(why, "'%s' has a control character", key);
+        }
     }
     return true;
 }
@@ -117,8 +123,9 @@ static bool get_number(const json_t *object, const char *key, uint32_t most, uin
 {
     const json_t *item = json_object_get(object, key);
     const json_int_t value = json_integer_value(item);
-    if (!json_is_integer(item) || value < 0 || value > most)
+    if (!json_is_integer(item) || value < 0 || value > most) {
         return fail(why, "'%s' must be a whole number from 0 to %u", key, most);
+    }
     *number = (uint32_t)value;
     return true;
 }
@@ -133,8 +140,9 @@ static bool get_switch(const json_t *object, const char *key, bool *value, probl
 static const json_t *get_list(const json_t *object, const char *key, size_t most, problem *why)
 {
     const json_t *list = json_object_get(object, key);
-    if (json_is_array(list) && json_array_size(list) <= most)
+    if (json_is_array(list) && json_array_size(list) <= most) {
         return list;
+    }
     problem_set(why, "'%s' must be a list of at most %s items", key, with_commas(most).text);
     return NULL;
 }
@@ -150,10 +158,12 @@ static bool parse_field(const json_t *object, bool per_car, layout *words, probl
         !get_number(object, "bits", 32, &bits, why) ||
         !get_switch(object, "signed", &parsed.is_signed, why) ||
         !get_switch(object, "fed", &parsed.fed, why) ||
-        !get_number(object, "index_count", UINT32_MAX, &parsed.index_count, why))
+        !get_number(object, "index_count", UINT32_MAX, &parsed.index_count, why)) {
         return false;
-    if (bits != 8 && bits != 16 && bits != 32)
+    }
+    if (bits != 8 && bits != 16 && bits != 32) {
         return fail(why, "'bits' must be 8, 16 or 32");
+    }
     parsed.unit = (word_unit)unit;
     parsed.bits = (uint8_t)bits;
     /* A name that fills the array is refused by layout_add. */
@@ -166,8 +176,9 @@ static bool parse_fields(const json_t *root, bool per_car, layout *words, proble
     const char *key = per_car ? "car_fields" : "global_fields";
     const json_t *list = get_list(root, key, LAYOUT_MAX_FIELDS, why);
     for (size_t i = 0; i < json_array_size(list); i++) {
-        if (!parse_field(json_array_get(list, i), per_car, words, why))
+        if (!parse_field(json_array_get(list, i), per_car, words, why)) {
             return fail_at(why, "%s[%zu]", key, i);
+        }
     }
     return list != NULL;
 }
@@ -175,11 +186,14 @@ static bool parse_fields(const json_t *root, bool per_car, layout *words, proble
 static bool parse_routine(const json_t *object, signature *routines, size_t index, problem *why)
 {
     const char *text = NULL;
-    if (!get_line(object, "signature", &text, why) || !signature_parse(text, &routines[index], why))
+    if (!get_line(object, "signature", &text, why) ||
+        !signature_parse(text, &routines[index], why)) {
         return false;
+    }
     for (size_t i = 0; i < index; i++) {
-        if (strcasecmp(routines[i].name, routines[index].name) == 0)
+        if (strcasecmp(routines[i].name, routines[index].name) == 0) {
             return fail(why, "there is already a routine named '%s'", routines[i].name);
+        }
     }
     return true;
 }
@@ -191,8 +205,9 @@ static bool parse_routines(parsed_header *parsed, problem *why)
     parsed->routines = allocate(parsed->header.routine_count, sizeof(signature));
     parsed->header.routines = parsed->routines;
     for (size_t i = 0; i < json_array_size(list); i++) {
-        if (!parse_routine(json_array_get(list, i), parsed->routines, i, why))
+        if (!parse_routine(json_array_get(list, i), parsed->routines, i, why)) {
             return fail_at(why, "routines[%zu]", i);
+        }
     }
     return list != NULL;
 }
@@ -216,12 +231,14 @@ static bool parse_origin(const json_t *root, trace_header *header, problem *why)
         !parse_image(json_object_get(root, "image"), header, why) ||
         !get_number(root, "control_word", UINT16_MAX, &control_word, why) ||
         !get_line(root, "snapshot", &header->snapshot, why) ||
-        !get_text(root, "race", &header->race_text, why))
+        !get_text(root, "race", &header->race_text, why)) {
         return false;
+    }
     header->source = (trace_source)source;
     header->control_word = (uint16_t)control_word;
-    if (strpbrk(header->snapshot, "/\\"))
+    if (strpbrk(header->snapshot, "/\\")) {
         return fail(why, "'snapshot' must name a file beside the trace, without a folder");
+    }
     return true;
 }
 

@@ -41,8 +41,9 @@ static bool read_level(trace_reader *reader, problem *why)
 {
     const chunk_list *levels = &reader->index.of[CHUNK_LEVEL];
     if (levels->count &&
-        !chunk_read(&reader->source, &levels->chunks[0].place, &reader->level, why))
+        !chunk_read(&reader->source, &levels->chunks[0].place, &reader->level, why)) {
         return false;
+    }
     reader->parsed.header.level = reader->level.bytes;
     reader->parsed.header.level_size = reader->level.size;
     return true;
@@ -66,8 +67,9 @@ trace_reader *trace_open(const char *path, problem *why)
 
 void trace_close(trace_reader *reader)
 {
-    if (!reader)
+    if (!reader) {
         return;
+    }
     chunk_source_close(&reader->source);
     index_free(&reader->index);
     header_free(&reader->parsed);
@@ -114,8 +116,9 @@ bool trace_check(trace_reader *reader, problem *why)
     for (size_t kind = 0; kind < COUNT_OF(reader->index.of); kind++) {
         const chunk_list *list = &reader->index.of[kind];
         for (size_t i = 0; i < list->count; i++) {
-            if (!chunk_read(&reader->source, &list->chunks[i].place, NULL, why))
+            if (!chunk_read(&reader->source, &list->chunks[i].place, NULL, why)) {
                 return false;
+            }
         }
     }
     return true;
@@ -125,11 +128,13 @@ bool trace_check(trace_reader *reader, problem *why)
 static bool open_block(trace_reader *reader, const listed_chunk *block, buffer *contents,
                        cursor *in, problem *why)
 {
-    if (!chunk_read(&reader->source, &block->place, contents, why))
+    if (!chunk_read(&reader->source, &block->place, contents, why)) {
         return false;
+    }
     *in = (cursor){.at = contents->bytes, .left = contents->size};
-    if (take_u64(in) == block->first)
+    if (take_u64(in) == block->first) {
         return true;
+    }
     problem_set(why, "the block does not start at number %" PRIu64 ", as the index has it",
                 block->first);
     return chunk_blame(&reader->source, block->place.offset, why);
@@ -138,39 +143,47 @@ static bool open_block(trace_reader *reader, const listed_chunk *block, buffer *
 static bool decode_steps(step_block *steps, uint32_t rows, cursor *in, problem *why)
 {
     const uint32_t capacity = step_block_capacity(steps->columns);
-    if (rows > capacity)
+    if (rows > capacity) {
         return fail(why, "the block has %u steps, and the limit for so large a state is %u", rows,
                     capacity);
-    if (!steps->words)
+    }
+    if (!steps->words) {
         steps->words = allocate(capacity, steps->columns * sizeof *steps->words);
+    }
     steps->rows = rows;
     return step_block_decode(in, steps, why);
 }
 
 static bool load_steps(trace_reader *reader, const listed_chunk *block, problem *why)
 {
-    if (block == reader->step_chunk)
+    if (block == reader->step_chunk) {
         return true;
+    }
     reader->step_chunk = NULL;
     cursor in;
-    if (!open_block(reader, block, &reader->coded_steps, &in, why))
+    if (!open_block(reader, block, &reader->coded_steps, &in, why)) {
         return false;
-    if (!decode_steps(&reader->steps, block->count, &in, why))
+    }
+    if (!decode_steps(&reader->steps, block->count, &in, why)) {
         return chunk_blame(&reader->source, block->place.offset, why);
+    }
     reader->step_chunk = block;
     return true;
 }
 
 bool trace_read_step(trace_reader *reader, uint64_t number, trace_step *step, problem *why)
 {
-    if (!trace_has_states(reader))
+    if (!trace_has_states(reader)) {
         return fail(why, "%s: the trace has no steps", reader->source.path);
-    if (number > trace_step_count(reader))
+    }
+    if (number > trace_step_count(reader)) {
         return fail(why, "%s: there is no step %" PRIu64 "; the last is %" PRIu64,
                     reader->source.path, number, trace_step_count(reader));
+    }
     const listed_chunk *block = index_find(&reader->index.of[CHUNK_STEPS], number);
-    if (!load_steps(reader, block, why))
+    if (!load_steps(reader, block, why)) {
         return false;
+    }
     const uint32_t *row = reader->steps.words + (number - block->first) * reader->steps.columns;
     *step = (trace_step){.number = number,
                          .inputs = row + layout_word_count(&reader->parsed.header.words),
@@ -181,8 +194,9 @@ bool trace_read_step(trace_reader *reader, uint64_t number, trace_step *step, pr
 static bool start_calls(trace_reader *reader, const listed_chunk *block, problem *why)
 {
     reader->call_chunk = NULL;
-    if (!open_block(reader, block, &reader->coded_calls, &reader->calls, why))
+    if (!open_block(reader, block, &reader->coded_calls, &reader->calls, why)) {
         return false;
+    }
     memset(reader->exit.state, 0, reader->exit.word_count * sizeof(uint32_t));
     reader->next_call = block->first;
     reader->call_chunk = block;
@@ -192,23 +206,27 @@ static bool start_calls(trace_reader *reader, const listed_chunk *block, problem
 static bool decode_next_call(trace_reader *reader, const listed_chunk *block, problem *why)
 {
     if (!call_decode(&reader->parsed.header, &reader->calls, &reader->call_step, &reader->entry,
-                     &reader->exit, why))
+                     &reader->exit, why)) {
         return false;
-    if (reader->next_call + 1 == block->first + block->count && reader->calls.left)
+    }
+    if (reader->next_call + 1 == block->first + block->count && reader->calls.left) {
         return fail(why, "the block goes on after its last call");
+    }
     return true;
 }
 
 bool trace_read_call(trace_reader *reader, uint64_t number, trace_call *call, problem *why)
 {
-    if (number >= trace_call_count(reader))
+    if (number >= trace_call_count(reader)) {
         return fail(why,
                     "%s: there is no call %" PRIu64 "; the trace has %" PRIu64 ", counted from 0",
                     reader->source.path, number, trace_call_count(reader));
+    }
     const listed_chunk *block = index_find(&reader->index.of[CHUNK_CALLS], number);
     if ((block != reader->call_chunk || number + 1 < reader->next_call) &&
-        !start_calls(reader, block, why))
+        !start_calls(reader, block, why)) {
         return false;
+    }
     for (; reader->next_call <= number; reader->next_call++) {
         if (!decode_next_call(reader, block, why)) {
             reader->call_chunk = NULL;

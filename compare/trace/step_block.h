@@ -35,10 +35,12 @@ uint32_t step_block_capacity(uint32_t columns);
 static inline uint32_t extrapolate(predictor order, const uint32_t *word, ptrdiff_t stride,
                                    uint32_t row)
 {
-    if (order == PREDICT_ORDER_1 || row == 1)
+    if (order == PREDICT_ORDER_1 || row == 1) {
         return word[-stride];
-    if (order == PREDICT_ORDER_2 || row == 2)
+    }
+    if (order == PREDICT_ORDER_2 || row == 2) {
         return 2 * word[-stride] - word[-2 * stride];
+    }
     return 3 * (word[-stride] - word[-2 * stride]) + word[-3 * stride];
 }
 

@@ -25,16 +25,19 @@ static bool read_descriptors(cursor *in, const uint8_t *descriptors, uint32_t co
                              changing_columns *changing, problem *why)
 {
     for (uint32_t column = 0; column < columns; column++) {
-        if (descriptors[column] == 0)
+        if (descriptors[column] == 0) {
             continue;
+        }
         const uint32_t chosen = descriptors[column] >> PREDICTOR_SHIFT;
         const uint32_t width = descriptors[column] & ((1U << PREDICTOR_SHIFT) - 1);
-        if (chosen >= PREDICTOR_COUNT || width > MOST_PLANES)
+        if (chosen >= PREDICTOR_COUNT || width > MOST_PLANES) {
             return fail(why, "column %u has the unknown coding 0x%02X", column,
                         descriptors[column]);
+        }
         const uint32_t source = chosen >= PREDICT_COPY ? take_u32(in) : 0;
-        if (source >= (chosen == PREDICT_COPY ? column : columns))
+        if (source >= (chosen == PREDICT_COPY ? column : columns)) {
             return fail(why, "column %u cannot be a copy of column %u", column, source);
+        }
         *APPEND(changing->columns, changing->count) = (changing_column){
             .column = column, .predictor = (predictor)chosen, .source = source, .width = width};
     }
@@ -49,8 +52,9 @@ static bool find_planes(cursor *in, uint32_t rows, changing_columns *changing, p
             column->planes[plane] = plane < column->width ? take_bytes(in, rows - 1) : zero_plane;
         }
     }
-    if (in->overran || in->left)
+    if (in->overran || in->left) {
         return fail(why, "the block's size does not fit its %u steps", rows);
+    }
     return true;
 }
 
@@ -80,17 +84,20 @@ static void decode_row(step_block *block, uint32_t row, changing_columns changin
 
 bool step_block_decode(cursor *in, step_block *block, problem *why)
 {
-    for (uint32_t column = 0; column < block->columns; column++)
+    for (uint32_t column = 0; column < block->columns; column++) {
         block->words[column] = take_u32(in);
+    }
     const uint8_t *descriptors = take_bytes(in, block->columns);
-    if (!descriptors)
+    if (!descriptors) {
         return fail(why, "the block is too short for its key frame");
+    }
 
     changing_columns changing = {0};
     const bool ok = read_descriptors(in, descriptors, block->columns, &changing, why) &&
                     find_planes(in, block->rows, &changing, why);
-    for (uint32_t row = 1; ok && row < block->rows; row++)
+    for (uint32_t row = 1; ok && row < block->rows; row++) {
         decode_row(block, row, changing);
+    }
     free(changing.columns);
     return ok;
 }

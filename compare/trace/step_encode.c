@@ -43,8 +43,9 @@ typedef struct {
 uint32_t step_block_capacity(uint32_t columns)
 {
     uint32_t rows = TRACE_KEY_INTERVAL;
-    while ((uint64_t)rows * columns > BLOCK_MAX_WORDS)
+    while ((uint64_t)rows * columns > BLOCK_MAX_WORDS) {
         rows /= 2;
+    }
     return rows;
 }
 
@@ -59,19 +60,22 @@ static void find_changes(encoder *state)
     state->changes = allocate(block->columns, sizeof *state->changes);
     for (uint32_t row = 1; row < block->rows; row++) {
         const uint32_t *words = row_of(block, row);
-        for (uint32_t column = 0; column < block->columns; column++)
+        for (uint32_t column = 0; column < block->columns; column++) {
             state->changes[column] |= words[column] ^ block->words[column];
+        }
     }
-    for (uint32_t column = 0; column < block->columns; column++)
+    for (uint32_t column = 0; column < block->columns; column++) {
         state->changing_count += state->changes[column] != 0;
+    }
 }
 
 static int compare_holders(const void *left, const void *right)
 {
     const holder *a = left;
     const holder *b = right;
-    if (a->value != b->value)
+    if (a->value != b->value) {
         return a->value < b->value ? -1 : 1;
+    }
     return (a->column > b->column) - (a->column < b->column);
 }
 
@@ -80,8 +84,9 @@ static holder *sort_row(const encoder *state, uint32_t row)
     holder *sorted = allocate(state->changing_count, sizeof *sorted);
     uint32_t count = 0;
     for (uint32_t column = 0; column < state->block->columns; column++) {
-        if (state->changes[column])
+        if (state->changes[column]) {
             sorted[count++] = (holder){row_of(state->block, row)[column], column};
+        }
     }
     qsort(sorted, count, sizeof *sorted, compare_holders);
     return sorted;
@@ -93,10 +98,11 @@ static uint32_t find_holder(const encoder *state, const holder *sorted, uint32_t
     uint32_t low = 0;
     for (uint32_t high = state->changing_count; low < high;) {
         const uint32_t middle = (low + high) / 2;
-        if (sorted[middle].value < value)
+        if (sorted[middle].value < value) {
             low = middle + 1;
-        else
+        } else {
             high = middle;
+        }
     }
     return low < state->changing_count && sorted[low].value == value ? sorted[low].column : NO_WORD;
 }
@@ -125,27 +131,32 @@ static void try_predictor(const step_block *block, const uint32_t *values, predi
         trial.residuals[row] = zigzag(values[row] - guess);
         trial.cost += bit_length(trial.residuals[row]);
     }
-    if (trial.cost < best->cost)
+    if (trial.cost < best->cost) {
         *best = trial;
+    }
 }
 
 static coding choose_coding(const encoder *state, uint32_t column)
 {
     const step_block *block = state->block;
     uint32_t values[TRACE_KEY_INTERVAL] = {0};
-    for (uint32_t row = 0; row < block->rows; row++)
+    for (uint32_t row = 0; row < block->rows; row++) {
         values[row] = row_of(block, row)[column];
+    }
 
     coding best = {.cost = UINT32_MAX};
-    for (predictor order = PREDICT_ORDER_1; order <= PREDICT_ORDER_3; order++)
+    for (predictor order = PREDICT_ORDER_1; order <= PREDICT_ORDER_3; order++) {
         try_predictor(block, values, order, 0, &best);
+    }
     for (const sample *at = state->samples; at < state->samples + SAMPLE_COUNT; at++) {
         const uint32_t twin = find_holder(state, at->same_row, values[at->row]);
         const uint32_t leader = find_holder(state, at->row_before, values[at->row]);
-        if (twin < column)
+        if (twin < column) {
             try_predictor(block, values, PREDICT_COPY, twin, &best);
-        if (leader != NO_WORD)
+        }
+        if (leader != NO_WORD) {
             try_predictor(block, values, PREDICT_COPY_PREVIOUS, leader, &best);
+        }
     }
     return best;
 }
@@ -155,25 +166,29 @@ static uint8_t encode_column(encoder *state, uint32_t column)
 {
     const uint32_t rows = state->block->rows;
     const coding chosen = choose_coding(state, column);
-    if (chosen.predictor >= PREDICT_COPY)
+    if (chosen.predictor >= PREDICT_COPY) {
         buffer_add_u32(&state->sources, chosen.source);
+    }
 
     uint32_t used_bits = 0;
-    for (uint32_t row = 1; row < rows; row++)
+    for (uint32_t row = 1; row < rows; row++) {
         used_bits |= chosen.residuals[row];
+    }
     const uint32_t width = (bit_length(used_bits) + 7) / 8;
     for (uint32_t plane = 0; plane < width; plane++) {
         uint8_t *bytes = buffer_extend(&state->planes[plane], rows - 1);
-        for (uint32_t row = 1; row < rows; row++)
+        for (uint32_t row = 1; row < rows; row++) {
             bytes[row - 1] = (uint8_t)(chosen.residuals[row] >> (8 * plane));
+        }
     }
     return (uint8_t)((uint32_t)chosen.predictor << PREDICTOR_SHIFT | width);
 }
 
 static void move_to_end(buffer *coded, buffer *part)
 {
-    if (part->size)
+    if (part->size) {
         buffer_add(coded, part->bytes, part->size);
+    }
     buffer_free(part);
 }
 
@@ -181,19 +196,23 @@ void step_block_encode(const step_block *block, buffer *coded)
 {
     encoder state = {.block = block};
     find_changes(&state);
-    if (state.changing_count)
+    if (state.changing_count) {
         take_samples(&state);
+    }
 
-    for (uint32_t column = 0; column < block->columns; column++)
+    for (uint32_t column = 0; column < block->columns; column++) {
         buffer_add_u32(coded, block->words[column]);
+    }
     uint8_t *descriptors = buffer_extend(coded, block->columns);
     for (uint32_t column = 0; column < block->columns; column++) {
-        if (state.changes[column])
+        if (state.changes[column]) {
             descriptors[column] = encode_column(&state, column);
+        }
     }
     move_to_end(coded, &state.sources);
-    for (uint32_t plane = 0; plane < MOST_PLANES; plane++)
+    for (uint32_t plane = 0; plane < MOST_PLANES; plane++) {
         move_to_end(coded, &state.planes[plane]);
+    }
 
     for (uint32_t i = 0; i < SAMPLE_COUNT; i++) {
         free(state.samples[i].same_row);

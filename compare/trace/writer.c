@@ -45,8 +45,9 @@ static bool write_listed(trace_writer *writer, chunk_kind kind, uint32_t count,
     buffer_add_u32(&writer->index, count);
     add_u64(&writer->index, writer->sink.offset);
     if (chunk_check_size(CHUNK_INDEX, writer->index.size, why) &&
-        chunk_write(&writer->sink, kind, contents, size, why))
+        chunk_write(&writer->sink, kind, contents, size, why)) {
         return true;
+    }
     writer->broken = true;
     return fail_at(why, "%s", writer->path);
 }
@@ -66,8 +67,9 @@ static void free_writer(trace_writer *writer)
 
 void trace_abandon(trace_writer *writer)
 {
-    if (!writer)
+    if (!writer) {
         return;
+    }
     output_discard(writer->file);
     free_writer(writer);
 }
@@ -83,14 +85,17 @@ static bool start_file(trace_writer *writer, const trace_header *header, const b
                        problem *why)
 {
     if (!chunk_check_size(CHUNK_HEADER, text->size, why) ||
-        !header_parse(text->bytes, text->size, &writer->parsed, why))
+        !header_parse(text->bytes, text->size, &writer->parsed, why)) {
         return fail_at(why, "%s", writer->path);
+    }
     writer->file = output_open(writer->path, why);
-    if (!writer->file)
+    if (!writer->file) {
         return false;
+    }
     writer->sink.stream = output_stream(writer->file);
-    if (!preamble_write(&writer->sink, why))
+    if (!preamble_write(&writer->sink, why)) {
         return fail_at(why, "%s", writer->path);
+    }
     return write_listed(writer, CHUNK_HEADER, 0, text->bytes, text->size, why) &&
            (header->level_size == 0 ||
             write_listed(writer, CHUNK_LEVEL, 0, header->level, header->level_size, why));
@@ -121,8 +126,9 @@ trace_writer *trace_create(const char *path, const trace_header *header, problem
 static bool flush_steps(trace_writer *writer, problem *why)
 {
     const uint32_t rows = writer->steps.rows;
-    if (rows == 0)
+    if (rows == 0) {
         return true;
+    }
     buffer *coded = &writer->coded_steps;
     coded->size = 0;
     add_u64(coded, writer->state_count - rows);
@@ -135,8 +141,9 @@ static bool flush_steps(trace_writer *writer, problem *why)
 static void gather_fed_words(const layout *words, const uint32_t *state, uint32_t *inputs)
 {
     for (uint32_t word = 0; word < layout_word_count(words); word++) {
-        if (layout_field_of(words, word)->fed)
+        if (layout_field_of(words, word)->fed) {
             *inputs++ = state[word];
+        }
     }
 }
 
@@ -146,20 +153,23 @@ bool trace_add_step(trace_writer *writer, const uint32_t *inputs, const uint32_t
     step_block *block = &writer->steps;
     uint32_t *row = block->words + (size_t)block->rows++ * block->columns;
     const uint32_t input_count = block->columns - writer->word_count;
-    if (writer->word_count)
+    if (writer->word_count) {
         memcpy(row, state, writer->word_count * sizeof *row);
-    if (writer->state_count++ == 0)
+    }
+    if (writer->state_count++ == 0) {
         gather_fed_words(&writer->parsed.header.words, state, row + writer->word_count);
-    else if (input_count)
+    } else if (input_count) {
         memcpy(row + writer->word_count, inputs, input_count * sizeof *row);
+    }
     return block->rows < step_block_capacity(block->columns) || flush_steps(writer, why);
 }
 
 static bool flush_calls(trace_writer *writer, problem *why)
 {
     const uint32_t count = writer->calls_in_block;
-    if (count == 0)
+    if (count == 0) {
         return true;
+    }
     writer->calls_in_block = 0;
     memset(writer->last_call_state, 0, writer->word_count * sizeof(uint32_t));
     return write_listed(writer, CHUNK_CALLS, count, writer->coded_calls.bytes,
@@ -173,8 +183,9 @@ bool trace_add_call(trace_writer *writer, const trace_call *call, problem *why)
         coded->size = 0;
         add_u64(coded, writer->call_count);
     }
-    if (!call_encode(&writer->parsed.header, call, writer->last_call_state, coded, why))
+    if (!call_encode(&writer->parsed.header, call, writer->last_call_state, coded, why)) {
         return fail_at(why, "%s: call %" PRIu64, writer->path, writer->call_count);
+    }
     writer->call_count++;
     writer->calls_in_block++;
     return (writer->calls_in_block < BLOCK_MAX_CALLS && coded->size < CALL_BLOCK_BYTES) ||
@@ -183,10 +194,12 @@ bool trace_add_call(trace_writer *writer, const trace_call *call, problem *why)
 
 static bool write_ending(trace_writer *writer, problem *why)
 {
-    if (writer->broken)
+    if (writer->broken) {
         return fail(why, "%s: not saved, because part of it could not be written", writer->path);
-    if (!flush_steps(writer, why) || !flush_calls(writer, why))
+    }
+    if (!flush_steps(writer, why) || !flush_calls(writer, why)) {
         return false;
+    }
     buffer tail = {0};
     add_u64(&tail, writer->sink.offset);
     const bool written =

@@ -12,12 +12,14 @@ enum {
 
 void call_frame_resize(call_frame *frame, uint32_t word_count)
 {
-    if (frame->state && word_count == frame->word_count)
+    if (frame->state && word_count == frame->word_count) {
         return;
+    }
     uint32_t *state = allocate(word_count, sizeof *state);
     const uint32_t kept = word_count < frame->word_count ? word_count : frame->word_count;
-    if (frame->state)
+    if (frame->state) {
         memcpy(state, frame->state, kept * sizeof *state);
+    }
     free(frame->state);
     frame->state = state;
     frame->word_count = word_count;
@@ -25,28 +27,32 @@ void call_frame_resize(call_frame *frame, uint32_t word_count)
 
 void call_frame_copy(call_frame *to, const call_frame *from)
 {
-    if (to == from)
+    if (to == from) {
         return;
+    }
     to->routine = from->routine;
     to->arg_count = from->arg_count;
     for (uint32_t i = 0; i < from->arg_count; i++) {
         const call_arg *arg = &from->args[i];
         to->args[i].value = arg->value;
         to->args[i].data.size = 0;
-        if (arg->data.size)
+        if (arg->data.size) {
             buffer_add(&to->args[i].data, arg->data.bytes, arg->data.size);
+        }
     }
     to->result = from->result;
     to->scope = from->scope;
     call_frame_resize(to, from->word_count);
-    if (from->word_count)
+    if (from->word_count) {
         memcpy(to->state, from->state, from->word_count * sizeof *to->state);
+    }
 }
 
 void call_frame_free(call_frame *frame)
 {
-    for (uint32_t i = 0; i < SIGNATURE_MAX_ARGS; i++)
+    for (uint32_t i = 0; i < SIGNATURE_MAX_ARGS; i++) {
         buffer_free(&frame->args[i].data);
+    }
     free(frame->state);
     *frame = (call_frame){0};
 }
@@ -54,8 +60,9 @@ void call_frame_free(call_frame *frame)
 uint64_t call_buffer_size(const call_frame *entry, const signature *routine, uint32_t arg)
 {
     const parameter *array = &routine->parameters[arg];
-    if (array->kind != ARG_BUFFER || entry->args[arg].value == 0)
+    if (array->kind != ARG_BUFFER || entry->args[arg].value == 0) {
         return 0;
+    }
     uint64_t items = array->length;
     if (array->length_from == LENGTH_IN_VALUE) {
         items = entry->args[array->length].value;
@@ -84,20 +91,23 @@ static void add_bytes(buffer *to, const buffer *data)
         buffer_add(to, &digits[data->bytes[i] >> 4], 1);
         buffer_add(to, &digits[data->bytes[i] & 15], 1);
     }
-    if (data->size > SHOWN_BYTES)
+    if (data->size > SHOWN_BYTES) {
         add_text(to, "...");
+    }
 }
 
 static void add_words(buffer *to, word_unit unit, const buffer *data)
 {
     const size_t count = data->size / sizeof(uint32_t);
     for (size_t i = 0; i < count && i < SHOWN_WORDS; i++) {
-        if (i > 0)
+        if (i > 0) {
             add_text(to, ", ");
+        }
         add_text(to, call_value_text(unit, load_u32(data->bytes + i * sizeof(uint32_t))).text);
     }
-    if (count > SHOWN_WORDS)
+    if (count > SHOWN_WORDS) {
         add_text(to, ", ...");
+    }
 }
 
 static void add_argument(buffer *to, const parameter *declared, const call_arg *arg)
@@ -110,10 +120,11 @@ static void add_argument(buffer *to, const parameter *declared, const call_arg *
         add_text(to, " null");
     } else if (!declared->is_output) {
         add_text(to, " [");
-        if (declared->item_size == 1)
+        if (declared->item_size == 1) {
             add_bytes(to, &arg->data);
-        else
+        } else {
             add_words(to, declared->unit, &arg->data);
+        }
         add_text(to, "]");
     }
 }
@@ -124,8 +135,9 @@ char *call_frame_text(const call_frame *frame, const signature *routine)
     add_text(&text, routine->name);
     add_text(&text, "(");
     for (uint32_t i = 0; i < routine->parameter_count && i < frame->arg_count; i++) {
-        if (i > 0)
+        if (i > 0) {
             add_text(&text, ", ");
+        }
         add_argument(&text, &routine->parameters[i], &frame->args[i]);
     }
     buffer_add(&text, ")", sizeof ")");

@@ -11,12 +11,14 @@
 static const char *split_car(const char *pattern, long *car)
 {
     *car = NO_CAR;
-    if (strncasecmp(pattern, "car", 3) != 0 || !isdigit((unsigned char)pattern[3]))
+    if (strncasecmp(pattern, "car", 3) != 0 || !isdigit((unsigned char)pattern[3])) {
         return pattern;
+    }
     char *end = NULL;
     const long number = strtol(pattern + 3, &end, 10);
-    if (*end != '.' && *end != '\0')
+    if (*end != '.' && *end != '\0') {
         return pattern;
+    }
     *car = number;
     return *end && end[1] ? end + 1 : "*";
 }
@@ -56,25 +58,30 @@ bool layout_selects(const layout *words, const char *pattern, uint32_t word)
     const char *name = layout_field_of(words, word)->name;
     long car = NO_CAR;
     const char *rest = split_car(pattern, &car);
-    if (car != NO_CAR && car == layout_car_of(words, word) && name_matches(rest, name))
+    if (car != NO_CAR && car == layout_car_of(words, word) && name_matches(rest, name)) {
         return true;
+    }
     return name_matches(pattern, name);
 }
 
 bool layout_check_pattern(const layout *words, const char *pattern, problem *why)
 {
     for (uint32_t word = 0; word < layout_word_count(words); word++) {
-        if (layout_selects(words, pattern, word))
+        if (layout_selects(words, pattern, word)) {
             return true;
+        }
     }
     long car = NO_CAR;
     suggestion nearest = {.typed = split_car(pattern, &car)};
-    if (car != NO_CAR && words->cars == 0)
+    if (car != NO_CAR && words->cars == 0) {
         return fail(why, "'%s' names a car, and there are none", pattern);
-    if (car >= (long)words->cars)
+    }
+    if (car >= (long)words->cars) {
         return fail(why, "'%s' names a car, and the cars are 0 to %u", pattern, words->cars - 1);
-    for (uint32_t i = 0; i < words->global_count + words->car_field_count; i++)
+    }
+    for (uint32_t i = 0; i < words->global_count + words->car_field_count; i++) {
         suggestion_offer(&nearest, words->fields[i].name);
+    }
     problem_set(why, "no field matches '%s'", pattern);
     suggestion_append(&nearest, why);
     return false;

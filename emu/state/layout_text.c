@@ -31,13 +31,15 @@ static number_text float_as_text(uint32_t word)
 {
     float value = 0;
     memcpy(&value, &word, sizeof value);
-    if (!isfinite(value))
+    if (!isfinite(value)) {
         return bits_as_text(word);
+    }
     number_text shown;
     for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
         snprintf(shown.text, sizeof shown.text, "%.*g", digits, (double)value);
-        if ((float)strtod(shown.text, NULL) == value)
+        if ((float)strtod(shown.text, NULL) == value) {
             break;
+        }
     }
     return shown;
 }
@@ -68,11 +70,13 @@ static bool is_hexadecimal(const char *text)
 static bool fixed_from_text(const char *text, uint32_t *word, problem *why)
 {
     double value = 0;
-    if (!parse_real(text, -32768.0, 32768.0, &value, why))
+    if (!parse_real(text, -32768.0, 32768.0, &value, why)) {
         return false;
+    }
     const long long scaled = llround(value * 65536.0);
-    if (scaled > INT32_MAX)
+    if (scaled > INT32_MAX) {
         return fail(why, "%s is too large for 16.16, which ends just below 32768", text);
+    }
     *word = (uint32_t)scaled;
     return true;
 }
@@ -81,8 +85,9 @@ static bool float_from_text(const char *text, uint32_t *word, problem *why)
 {
     static const double largest = 3.4028235e38; /* FLT_MAX, as it is printed */
     double value = 0;
-    if (!parse_real(text, -largest, largest, &value, why))
+    if (!parse_real(text, -largest, largest, &value, why)) {
         return false;
+    }
     const float single = (float)value;
     memcpy(word, &single, sizeof *word);
     return true;
@@ -92,8 +97,9 @@ static bool index_from_text(const field *of, const char *text, uint32_t *word, p
 {
     int64_t index = NULL_INDEX;
     const int64_t last = of->index_count ? of->index_count - 1 : NULL_INDEX - 1;
-    if (strcasecmp(text, "null") != 0 && !parse_integer(text, 0, last, &index, why))
+    if (strcasecmp(text, "null") != 0 && !parse_integer(text, 0, last, &index, why)) {
         return false;
+    }
     *word = (uint32_t)index;
     return true;
 }
@@ -102,32 +108,38 @@ static bool index_from_text(const field *of, const char *text, uint32_t *word, p
  * 0xFF is -1 in a signed byte. */
 static bool fit_to_width(const field *of, const char *text, uint32_t *word, problem *why)
 {
-    if (of->bits != 8 && of->bits != 16)
+    if (of->bits != 8 && of->bits != 16) {
         return true;
+    }
     const uint32_t span = UINT32_C(1) << of->bits;
     const uint32_t bias = of->is_signed ? span / 2 : 0;
-    if ((is_hexadecimal(text) || of->unit == UNIT_BITS) && *word < span)
+    if ((is_hexadecimal(text) || of->unit == UNIT_BITS) && *word < span) {
         *word = (*word ^ bias) - bias;
-    if (*word + bias >= span)
+    }
+    if (*word + bias >= span) {
         return fail(why, "%s does not fit in %u %s bits", text, of->bits,
                     of->is_signed ? "signed" : "unsigned");
+    }
     return true;
 }
 
 bool word_from_text(const field *of, const char *text, uint32_t *word, problem *why)
 {
-    if (of->unit == UNIT_INDEX)
+    if (of->unit == UNIT_INDEX) {
         return index_from_text(of, text, word, why);
+    }
     uint32_t parsed = 0;
     bool ok = false;
-    if (of->unit == UNIT_FIXED && !is_hexadecimal(text))
+    if (of->unit == UNIT_FIXED && !is_hexadecimal(text)) {
         ok = fixed_from_text(text, &parsed, why);
-    else if (of->unit == UNIT_FLOAT && !is_hexadecimal(text))
+    } else if (of->unit == UNIT_FLOAT && !is_hexadecimal(text)) {
         ok = float_from_text(text, &parsed, why);
-    else
+    } else {
         ok = parse_word(text, &parsed, why);
-    if (!ok || !fit_to_width(of, text, &parsed, why))
+    }
+    if (!ok || !fit_to_width(of, text, &parsed, why)) {
         return false;
+    }
     *word = parsed;
     return true;
 }

@@ -84,8 +84,9 @@ static void patterns_select_words(void **unused)
     problem why;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char selected[6] = "";
-        for (uint32_t word = 0; word < 5; word++)
+        for (uint32_t word = 0; word < 5; word++) {
             selected[word] = layout_selects(&words, cases[i][0], word) ? 'x' : '.';
+        }
         assert_string_equal(selected, cases[i][1]);
         assert_int_equal(layout_check_pattern(&words, cases[i][0], &why), !!strchr(selected, 'x'));
     }

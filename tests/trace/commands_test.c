@@ -23,12 +23,14 @@ static layout sample_layout(const variant *wanted)
     field fields[] = {{"time", UNIT_INTEGER, 32, true, false, true, 0},
                       {"x", UNIT_FIXED, 32, true, true, false, 0},
                       {"part", UNIT_INDEX, 32, false, true, false, 4}};
-    if (wanted->odd_name)
+    if (wanted->odd_name) {
         memcpy(fields[2].name, wanted->odd_name, strlen(wanted->odd_name) + 1);
+    }
     layout words = {.cars = 2};
     problem why;
-    for (size_t i = 0; i < 3; i++)
+    for (size_t i = 0; i < 3; i++) {
         assert_ok(layout_add(&words, &fields[wanted->swapped ? 2 - i : i], &why), why);
+    }
     return words;
 }
 
@@ -128,6 +130,25 @@ static void steps_are_dumped_in_each_format(void **unused)
                         "      2    1    0xFFFE0000\n");
 }
 
+static void a_table_of_many_fields_has_a_line_for_each_word(void **unused)
+{
+    (void)unused;
+    static const uint32_t state[] = {1, 2, 3, 4, 5, 6, 7};
+    trace_header header = {.words.cars = 1};
+    problem why;
+    for (size_t i = 0; i < COUNT_OF(state); i++) {
+        const field added = {.name = {(char)('a' + i)}, .bits = 32, .per_car = i > 0};
+        assert_ok(layout_add(&header.words, &added, &why), why);
+    }
+    trace_writer *writer = trace_create(scratch_path("wide"), &header, &why);
+    assert_ok(writer && trace_add_step(writer, NULL, state, &why) && trace_finish(writer, &why),
+              why);
+    layout_free(&header.words);
+    assert_contains(dump(scratch_path("wide")), "   step  field   value\n"
+                                                "      0  a       1\n"
+                                                "      0  car0.b  2\n");
+}
+
 static void calls_are_dumped_in_each_format(void **unused)
 {
     (void)unused;
@@ -188,8 +209,9 @@ static void diff_finds_each_kind_of_difference(void **unused)
                  {{.result = 1}, "Call 0 is the first that differs, in its result"}};
     const char *path = sample("a", (variant){0});
     assert_contains(diff(0, path, sample("b", (variant){.swapped = true})), "are the same");
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_contains(diff(1, path, sample("b", cases[i].other)), cases[i].finding);
+    }
     const char *bumped = sample("b", (variant){.swapped = true, .bumped_step = 1});
     assert_contains(compact(diff(1, path, bumped, "--json")),
                     "{\"car\":1,\"field\":\"x\",\"before\":0,\"a\":4294901760,\"b\":4294901761}");
@@ -200,6 +222,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(info_says_where_a_trace_came_from),
         cmocka_unit_test(steps_are_dumped_in_each_format),
+        cmocka_unit_test(a_table_of_many_fields_has_a_line_for_each_word),
         cmocka_unit_test(calls_are_dumped_in_each_format),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(bad_requests_get_one_message),

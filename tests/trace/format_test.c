@@ -131,13 +131,16 @@ static bool read_all(const uint8_t *bytes, size_t size, problem *why)
     bool ok = reader && trace_check(reader, why);
     trace_step step;
     trace_call call;
-    for (uint64_t i = 0; ok && trace_has_states(reader) && i <= trace_step_count(reader); i++)
+    for (uint64_t i = 0; ok && trace_has_states(reader) && i <= trace_step_count(reader); i++) {
         ok = trace_read_step(reader, i, &step, why);
-    for (uint64_t i = 0; ok && i < trace_call_count(reader); i++)
+    }
+    for (uint64_t i = 0; ok && i < trace_call_count(reader); i++) {
         ok = trace_read_call(reader, i, &call, why);
+    }
     trace_close(reader);
-    if (!ok)
+    if (!ok) {
         assert_contains(why->text, "sample.podtrace: offset ");
+    }
     return ok;
 }
 

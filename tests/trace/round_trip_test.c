@@ -73,12 +73,13 @@ static void fill_like_a_race(recording *made, rng *random)
         const double pace = 0.01 + 0.0001 * rng_below(random, 600);
         for (uint32_t row = 0; row < made->rows; row++) {
             uint32_t *word = &row_of(made, row)[column];
-            if (in_car < 50)
+            if (in_car < 50) {
                 *word = (uint32_t)lround(size * sin(pace * row + column));
-            else if (in_car < 70)
+            } else if (in_car < 70) {
                 *word = row_of(made, row && in_car < 60 ? row - 1 : row)[column - 50];
-            else
+            } else {
                 *word = in_car * 4099;
+            }
         }
     }
 }
@@ -139,8 +140,9 @@ static void a_very_large_state_gets_shorter_blocks(void **unused)
     (void)unused;
     rng random = {4};
     recording made = blank_recording(32, 1100, 70);
-    for (uint32_t i = 0; i < 1000; i++)
+    for (uint32_t i = 0; i < 1000; i++) {
         made.words[rng_below(&random, made.rows * made.columns)] = rng_next(&random);
+    }
     const char *path = save(&made, "large.podtrace");
     check_steps(&made, path, &random);
     problem why;
@@ -178,7 +180,8 @@ static void the_header_comes_back(void **unused)
     const uint8_t level[] = {1, 0, 2};
     const field pointer = {"next", UNIT_INDEX, 16, true, true, true, 12};
     recording made = {.header = {"caf\xE9", "a\tb", RAN_ON_PROCESSOR, "engine", "game.exe", "ab12",
-                                 true, 0x27F, "game.snap", "[race]\n", level, sizeof level}};
+                                 true, 0x27F, "game.snap", "[race]\n", level, sizeof level,
+                                 .words = {0}}};
     problem why;
     assert_ok(layout_add(&made.header.words, &pointer, &why), why);
     trace_reader *reader = trace_open(save(&made, "header.podtrace"), &why);
@@ -208,11 +211,13 @@ static void make_frame(uint32_t number, bool at_return, uint32_t word_count, cal
         .arg_count = 3,
         .result = at_return ? number : 0,
         .args = {{.value = number % 2}, {.value = number % 5 != 1}, {.value = length}}};
-    for (uint32_t i = 0; i < length * frame->args[1].value; i++)
+    for (uint32_t i = 0; i < length * frame->args[1].value; i++) {
         *buffer_extend(&frame->args[1].data, 1) = (uint8_t)(i + number + at_return);
+    }
     call_frame_resize(frame, word_count);
-    for (uint32_t i = 0; i < number % 9; i++)
+    for (uint32_t i = 0; i < number % 9; i++) {
         frame->state[rng_below(&random, word_count)] = rng_next(&random);
+    }
 }
 
 static void check_frame(uint32_t number, bool at_return, const call_frame *read)
