@@ -33,7 +33,6 @@ static Model *build_model(const CarRecord *record)
 
 static void fit_wheel(Wheel *wheel, const WheelRecord *record)
 {
-    wheel->drawn = allocate(sizeof *wheel->drawn);
     wheel->position = record->position;
     wheel->radius = record->radius;
     wheel->spring = record->spring;

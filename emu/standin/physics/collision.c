@@ -12,7 +12,7 @@ void model_place(Car *car)
     add_scaled(&model->centre, &car->axes.forward, model->hull.centre.x);
     add_scaled(&model->centre, &car->axes.left, model->hull.centre.y);
     for (int w = 0; w < WHEELS; w++) {
-        car->wheels[w].drawn->spin += times(car->wheels[w].spin_rate, step_time);
+        car->wheels[w].spin += times(car->wheels[w].spin_rate, step_time);
     }
 }
 

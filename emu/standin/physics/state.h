@@ -28,11 +28,7 @@ typedef struct {
     Box versions[STAGES];
 } Part;
 
-typedef struct {
-    fixed spin;
-} DrawnWheel;
-
-/* The model, each part and each drawn wheel are separate blocks on the heap. */
+/* The model and each of its parts are separate blocks on the heap. */
 typedef struct {
     Axes axes;
     Vector origin, centre;
@@ -46,13 +42,12 @@ typedef struct {
 } Tyre;
 
 typedef struct {
-    DrawnWheel *drawn;
     uint8_t contact;
-    uint8_t unused_05[0x43];
+    uint8_t unused_01[0x47];
     Vector position;
     fixed radius;
-    fixed load, spin_rate;
-    uint8_t unused_60[0x24];
+    fixed load, spin_rate, spin;
+    uint8_t unused_64[0x20];
     Tyre new_tyre, tyre;
     uint8_t unused_9c[0x10];
     Spring spring;
