@@ -5,7 +5,8 @@
 #define GRAVITY 9.81
 #define LOOK_METRES 5.0
 #define LOOK_SECONDS 0.55
-#define CRAWL 4.0 /* below this speed, a car goes where it points */
+#define TYRE_SLIP 0.083 /* m/s of side slip at the front for each m/s² of cornering */
+#define CRAWL 4.0       /* below this speed, a car goes where it points */
 
 enum {
     INPUT_STEPS = 64
@@ -75,7 +76,7 @@ static double steer_towards(const feel *now, vec3 target, double grip, double se
     const double arc = clamped(2 * aside / vec3_length(way), -tightest, tightest);
     const double calm = 1 / (1 + 12 * seconds); /* slow frames would overshoot each correction */
     const double missing_yaw = arc * speed - now->yaw_rate;
-    const double angle = arc * (now->wheelbase + speed / 24) * (1 - calm / 2) +
+    const double angle = arc * (now->wheelbase * (1 - calm / 2) + speed * TYRE_SLIP) +
                          calm * (now->slide + 4 * missing_yaw / speed);
     return angle / now->lock;
 }

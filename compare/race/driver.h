@@ -27,6 +27,7 @@ typedef struct {
     uint32_t car;
     rng random;
     driver_mood mood;
+    double offset; /* metres left of the route that it is steering for */
     route_mark mark;
     vec3 last_place;
     int32_t put_backs; /* that it knows of; -1 before its first look */

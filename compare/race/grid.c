@@ -9,15 +9,28 @@ static void multiply(pod_fixed *value, double factor)
     *value = pod_fixed_from_double(pod_fixed_to_double(*value) * factor);
 }
 
+static pod_fixed flush_with(pod_fixed edge, pod_fixed centre, pod_fixed half)
+{
+    if (centre == 0) {
+        return 0;
+    }
+    return centre > 0 ? edge - half : half - edge;
+}
+
+/* Resizing rounds each part by itself, but cars that are to touch exactly need an exact hull. */
+static void square_up(pod_car *car, vec3 size)
+{
+    const pod_vec edge = vec3_to_fixed(vec3_scale(size, 0.5));
+    for (size_t i = 0; i < POD_PARTS; i++) {
+        pod_box *box = &car->body.part[i].version[POD_GOOD];
+        box->centre.x = flush_with(edge.x, box->centre.x, box->half.x);
+        box->centre.y = flush_with(edge.y, box->centre.y, box->half.y);
+    }
+}
+
 static pod_car build_car(const car_plan *plan)
 {
     pod_car car = pod_default_car();
-    if (plan->size.x > 0) {
-        pod_car_resize(&car, vec3_to_fixed(plan->size));
-    }
-    if (plan->mass > 0) {
-        pod_car_reweigh(&car, pod_fixed_from_double(plan->mass));
-    }
     for (size_t i = 0; i < POD_WHEELS; i++) {
         multiply(&car.wheel[i].grip, plan->grip);
         multiply(&car.wheel[i].traction, plan->grip);
@@ -25,6 +38,10 @@ static pod_car build_car(const car_plan *plan)
     for (size_t i = 0; i < POD_TORQUE_POINTS; i++) {
         multiply(&car.engine.torque[i], plan->power);
     }
+    pod_car_resize(&car, vec3_to_fixed(plan->size));
+    square_up(&car, plan->size);
+    /* After the power, because this keeps the torque at the wheels within a word. */
+    pod_car_reweigh(&car, pod_fixed_from_double(plan->mass));
     car.drive = plan->drive;
     car.body.full_health = (int32_t)plan->part_health;
     return car;

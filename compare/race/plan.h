@@ -77,8 +77,8 @@ typedef enum {
 } place_kind;
 
 typedef struct {
-    double mass; /* 0 for the default car's */
-    vec3 size;   /* likewise */
+    double mass;
+    vec3 size;
     int32_t drive;
     double grip, power;
     int64_t part_health;

@@ -165,6 +165,8 @@ bool plan_read_cars(const race_sections *sections, race_plan *plan, problem *why
 {
     static const char *const keys[] = {"count", SHARED_KEYS, NULL};
     car_plan usual = {
+        .mass = 1100,
+        .size = {4, 1.9, 1},
         .drive = POD_DRIVE_ALL,
         .grip = 1,
         .power = 1,

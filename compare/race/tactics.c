@@ -3,6 +3,9 @@
 #define WALL_ROOM 1.2 /* that a calm driver leaves beside the car */
 #define PASSING_ROOM 1.0
 #define ATTACK_RANGE 25.0
+#define DRIFT_SPEED 2.5 /* m/s at which the aim moves across the road */
+#define SWERVE_SPEED 15.0
+#define MOST_LEAD 4.0 /* of the aim over the car */
 
 /* Another car, as seen along the route from the driver's own. */
 typedef struct {
@@ -90,6 +93,7 @@ static void give_way(const neighbour *other, double offset, double room, double 
                                : lesser(wanted->offset, theirs - clear);
     if (gap > 0 && fabs(other->aside) < other->width) {
         wanted->speed = lesser(wanted->speed, greater(other->speed + gap - 1, 4));
+        wanted->urgency = 0.2;
     }
 }
 
@@ -120,6 +124,9 @@ intention tactics_choose(driver *self, const pod_state *state, const route_view 
             give_way(&other, offset, room, own_speed, &wanted);
         }
     }
-    wanted.offset = clamped(wanted.offset, -room, room);
+    const double shift = mixed(DRIFT_SPEED, SWERVE_SPEED, wanted.urgency) * seconds;
+    const double from = clamped(self->offset, offset - MOST_LEAD, offset + MOST_LEAD);
+    self->offset = clamped(clamped(wanted.offset, from - shift, from + shift), -room, room);
+    wanted.offset = self->offset;
     return wanted;
 }
