@@ -49,9 +49,12 @@ static void add_spot(scenery *built, const slice *part)
         vec3_to_fixed(frame.place), vec3_to_fixed(frame.forward), vec3_to_fixed(frame.up)};
 }
 
-/* It is led up to by the spots from `first_spot` on. */
+/* The spots from `first_spot` on lead up to it, or else the last one before them does. */
 static pod_gate make_gate(const scenery *built, const rib *across, size_t first_spot)
 {
+    if (first_spot == built->spot_count && first_spot > 0) {
+        first_spot--;
+    }
     return (pod_gate){
         .centre = vec3_to_fixed(across->centre),
         .normal = vec3_to_fixed(across->forward),
