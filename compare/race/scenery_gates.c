@@ -10,36 +10,51 @@
 #define RUN_UP 30.0
 #define CAR_ROOM 4.0
 
-/* A car is not put back in a gap, on a ramp, or at the brink of either. Before a gap, the room is
- * longer than the gap itself, so a car that falls in is put back beyond it. */
-static bool *find_safe_slices(const ribbon *road)
+static double length_of(const slice *part)
 {
-    bool *is_safe = allocate(road->count, sizeof *is_safe);
-    const size_t laps = road->course.is_closed ? 2 : 1;
-    double unsafe = 0;
-    for (size_t turn = laps * road->count; turn-- > 0;) {
-        const slice *part = &road->slices[turn % road->count];
+    return part->to.distance - part->from.distance;
+}
+
+/* The room before a gap is longer than the gap, so a car that falls in is put back beyond it.
+ * `owed` is the room still due, at the end of the road and then at its start. */
+static double mark_approaches(const ribbon *road, double owed, bool *is_unsafe)
+{
+    for (size_t i = road->count; i-- > 0;) {
+        const slice *part = &road->slices[i];
         const piece_plan *plan = &part->piece->plan;
-        const double length = part->to.distance - part->from.distance;
         if (plan->is_gap) {
-            unsafe = greater(unsafe, RUN_UP) + length;
+            owed = greater(owed, RUN_UP) + length_of(part);
         } else if (plan->ramp > 0 || plan->landing > 0) {
-            unsafe = greater(unsafe, CAR_ROOM);
+            owed = greater(owed, CAR_ROOM);
         } else {
-            is_safe[turn % road->count] = unsafe <= 0;
-            unsafe -= length;
+            owed -= length_of(part);
         }
+        is_unsafe[i] |= owed > 0;
     }
-    double since_gap = 0;
-    for (size_t turn = 0; turn < laps * road->count; turn++) {
-        const slice *part = &road->slices[turn % road->count];
-        if (since_gap < CAR_ROOM && turn >= (laps - 1) * road->count) {
-            is_safe[turn % road->count] = false;
-        }
-        since_gap += part->to.distance - part->from.distance;
-        since_gap = part->piece->plan.is_gap ? 0 : since_gap;
+    return owed;
+}
+
+static double mark_far_brinks(const ribbon *road, double owed, bool *is_unsafe)
+{
+    for (size_t i = 0; i < road->count; i++) {
+        const slice *part = &road->slices[i];
+        is_unsafe[i] |= owed > 0;
+        owed = part->piece->plan.is_gap ? CAR_ROOM : owed - length_of(part);
     }
-    return is_safe;
+    return owed;
+}
+
+/* A car is not put back in a gap, on a ramp, or at the brink of either. */
+static bool *find_unsafe_slices(const ribbon *road)
+{
+    bool *is_unsafe = allocate(road->count, sizeof *is_unsafe);
+    const double owed_at_start = mark_approaches(road, 0, is_unsafe);
+    const double owed_at_end = mark_far_brinks(road, 0, is_unsafe);
+    if (road->course.is_closed) {
+        mark_approaches(road, owed_at_start, is_unsafe);
+        mark_far_brinks(road, owed_at_end, is_unsafe);
+    }
+    return is_unsafe;
 }
 
 static void add_spot(scenery *built, const slice *part)
@@ -73,7 +88,7 @@ static bool ends_stretch(const ribbon *road, const slice *part)
 void scenery_add_gates(const ribbon *road, scenery *built)
 {
     const bool is_closed = road->course.is_closed;
-    bool *is_safe = find_safe_slices(road);
+    bool *is_unsafe = find_unsafe_slices(road);
     if (is_closed) {
         (void)APPEND(built->gates, built->gate_count); /* the start line, whose spots come last */
     }
@@ -84,11 +99,11 @@ void scenery_add_gates(const ribbon *road, scenery *built)
         if (!is_closed && !part->piece->source && part->piece != road->course.pieces) {
             break;
         }
-        if (is_safe[i]) {
+        if (!is_unsafe[i]) {
             add_spot(built, part);
         }
         const double distance = part->to.distance;
-        const bool is_due = is_safe[i] && distance >= last_gate + GATE_SPACING &&
+        const bool is_due = !is_unsafe[i] && distance >= last_gate + GATE_SPACING &&
                             distance <= road->lap_length - GATE_SPACING / 2;
         if (is_due || ends_stretch(road, part)) {
             *APPEND(built->gates, built->gate_count) = make_gate(built, &part->to, first_spot);
@@ -99,5 +114,5 @@ void scenery_add_gates(const ribbon *road, scenery *built)
     if (is_closed) {
         built->gates[0] = make_gate(built, &road->slices[0].from, first_spot);
     }
-    free(is_safe);
+    free(is_unsafe);
 }
