@@ -23,7 +23,7 @@ include $(filter emu/%.mk,$(FILES))
 
 all: $(BUILD)/podcheck standin $(BUILD)/libpodphys.a ## build podcheck, the stand-in and libpodphys.a
 
-standin: $(if $(STANDIN_FILES),$(addprefix $(BUILD)/standin.,exe map ini)) ## build the stand-in alone
+standin: $(addprefix $(BUILD)/standin.,exe map ini) ## build the stand-in alone
 
 verify: deps ## build, then run the original and the port side by side on the bundled traces
 	$(Q)$(MAKE) all

@@ -8,6 +8,9 @@
 #include <string.h>
 
 static const command *const commands[] = {
+    &verify_command,
+    &record_command,
+    &simulate_command,
     &trace_info_command,
     &trace_dump_command,
     &trace_diff_command,

@@ -1,7 +1,7 @@
 /* podcheck trace diff */
 #include "compare/cli/commands.h"
-#include "compare/cli/json.h"
 #include "compare/cli/trace_print.h"
+#include "compare/output/json.h"
 #include "compare/trace/diff.h"
 
 #include <inttypes.h>

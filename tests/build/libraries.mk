@@ -10,12 +10,15 @@ PACKAGES := capstone zlib inih jansson libmd libdw
 PRIVATE_UNICORN := $(if $(filter system,$(UNICORN)),,$(wildcard $(UNICORN_PREFIX)/lib/libunicorn.a))
 ifeq ($(PRIVATE_UNICORN),)
 PACKAGES += unicorn
+else
+# GNU ld 2.40 "relaxes" a push through the GOT in that archive into a call, which never returns.
+UNICORN_LINK := -fuse-ld=lld $(PRIVATE_UNICORN)
 endif
 
 package_flags = $(shell $(PKG_CONFIG) $(1) 2>/dev/null)
 LIBRARY_CFLAGS := $(if $(PRIVATE_UNICORN),-isystem $(UNICORN_PREFIX)/include) \
     $(patsubst -I%,-isystem %,$(call package_flags,--cflags $(PACKAGES)))
-LIBRARIES := $(PRIVATE_UNICORN) $(call package_flags,--libs $(PACKAGES)) -pthread -lm -ldl
+LIBRARIES := $(UNICORN_LINK) $(call package_flags,--libs $(PACKAGES)) -pthread -lm -ldl
 
 # A goal that installs nothing stops here, and not at a compiler's error.
 ifneq ($(filter-out $(STAGED_GOALS) %/libpodphys.a,$(GOALS)),)

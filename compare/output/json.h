@@ -1,6 +1,6 @@
 /* What --json needs beyond Jansson. */
-#ifndef COMPARE_CLI_JSON_H
-#define COMPARE_CLI_JSON_H
+#ifndef COMPARE_OUTPUT_JSON_H
+#define COMPARE_OUTPUT_JSON_H
 
 #include <jansson.h>
 #include <stdint.h>

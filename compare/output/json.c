@@ -1,4 +1,4 @@
-#include "compare/cli/json.h"
+#include "compare/output/json.h"
 
 #include "emu/base/memory.h"
 

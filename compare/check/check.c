@@ -1,0 +1,72 @@
+#include "compare/check/checker.h"
+
+#include <stdio.h>
+
+static void note_header(const trace_reader *trace, outcome *found)
+{
+    const trace_header *header = trace_header_of(trace);
+    found->source = header->source;
+    found->recorded_from_stand_in = header->stand_in;
+    found->cars = header->words.cars;
+    found->trace_steps = trace_step_count(trace);
+    found->trace_calls = trace_call_count(trace);
+    snprintf(found->engine, sizeof found->engine, "%s", header->engine);
+}
+
+/* The stand-in's traces fit any build of it. Those of another original can't be run on it. */
+static bool check_origin(const subject *parts, const trace_header *header, problem *why)
+{
+    if (parts->original == NULL || header->source == RAN_ON_PORT || header->stand_in ||
+        !program_identify(parts->original)->stand_in) {
+        return true;
+    }
+    return fail(
+        why,
+        "it was recorded from %s, not from the stand-in. Give that original's --profile, or "
+        "--no-original",
+        header->image_name);
+}
+
+static void run_checks(checker *work)
+{
+    checker_open(work);
+    work->found->recording_checked = rig_follows_recording(&work->bench);
+    if (trace_step_count(work->trace) > 0) {
+        check_steps(work);
+    }
+    if (trace_call_count(work->trace) > 0 && work->options->calls &&
+        work->found->result != VERDICT_ERROR) {
+        check_single_calls(work);
+    }
+    if (work->bench.guest == NULL && work->bench.header->source == RAN_ON_PORT) {
+        outcome_add_gap(work->found,
+                        "the port made this trace itself, so no original was compared");
+    }
+    checker_close(work);
+}
+
+void check_trace(const subject *parts, const check_options *options, const char *path,
+                 outcome *found)
+{
+    problem why;
+    checker work = {.options = options, .trace = trace_open(path, &why), .found = found};
+    if (work.trace == NULL || !trace_check(work.trace, &why)) {
+        outcome_stop(found, VERDICT_ERROR, &why);
+        trace_close(work.trace);
+        return;
+    }
+    const trace_header *header = trace_header_of(work.trace);
+    note_header(work.trace, found);
+    const run_status status = check_origin(parts, header, &why)
+                                  ? rig_open(&work.bench, parts, header, &why)
+                                  : RUN_REFUSED;
+    if (status == RUN_OK) {
+        run_checks(&work);
+    } else {
+        problem_locate(&why, "%s", path);
+        outcome_stop(found, verdict_for(status), &why);
+    }
+    outcome_conclude(found);
+    rig_close(&work.bench);
+    trace_close(work.trace);
+}

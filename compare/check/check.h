@@ -1,0 +1,17 @@
+/* The two checks of `podcheck verify`, on one trace. */
+#ifndef COMPARE_CHECK_CHECK_H
+#define COMPARE_CHECK_CHECK_H
+
+#include "compare/check/rig.h"
+
+typedef struct {
+    bool steps;
+    bool calls;
+    bool stop_at_first; /* divergence; otherwise it goes on while the port follows any car */
+} check_options;
+
+/* `found` starts as all zeros, and shows progress in `steps` and `single_calls` meanwhile. */
+void check_trace(const subject *parts, const check_options *options, const char *path,
+                 outcome *found);
+
+#endif

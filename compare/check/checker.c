@@ -1,0 +1,160 @@
+#include "compare/check/checker.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static state_view reference_view(const checker *work)
+{
+    return work->bench.guest != NULL ? rig_guest_view(&work->bench, NULL)
+                                     : rig_recording_view(&work->bench, NULL);
+}
+
+const comparison *checker_port_comparison(const checker *work)
+{
+    return work->bench.guest != NULL ? &work->bench.original_with_port
+                                     : &work->bench.recording_with_port;
+}
+
+static uint32_t count_words(state_view view, field_choice choice, const layout *unless_in)
+{
+    pairing pairs = pairing_make(view, view, choice, unless_in);
+    const uint32_t count = pairing_size(&pairs, WHOLE_STATE);
+    pairing_free(&pairs);
+    return count;
+}
+
+static void take_stock(checker *work)
+{
+    const state_view reference = reference_view(work);
+    outcome *found = work->found;
+    found->cars = port_layout(work->bench.stepper)->cars;
+    found->compared_words = pairing_size(&checker_port_comparison(work)->words, WHOLE_STATE);
+    found->fed_words = count_words(reference, FED_FIELDS, NULL);
+    found->unbound_words = count_words(port_view(work->bench.stepper), ALL_FIELDS, reference.words);
+    found->unported_words = pairing_size(&work->unported, WHOLE_STATE);
+}
+
+void checker_open(checker *work)
+{
+    const state_view reference = reference_view(work);
+    work->unported =
+        pairing_make(reference, reference, COMPARED_FIELDS, port_layout(work->bench.stepper));
+    take_stock(work);
+    work->unported_reported = allocate(work->found->unported_words, sizeof(bool));
+    counters_open(&work->figures, work->bench.parts->original, reference.words, work->found);
+
+    const program *source = work->bench.parts->original;
+    const uint32_t routine_count = source != NULL ? program_routine_count(source) : 0;
+    work->tallies = allocate(routine_count, sizeof(routine_tally *));
+    for (uint32_t i = 0; i < routine_count && work->options->calls; i++) {
+        work->tallies[i] = outcome_routine(work->found, program_routine(source, i)->name);
+    }
+}
+
+void checker_close(checker *work)
+{
+    call_frame_free(&work->port_frame);
+    free(work->tallies);
+    counters_close(&work->figures);
+    free(work->unported_reported);
+    pairing_free(&work->unported);
+}
+
+static bool agree_on(const moment *now, const comparison *sides, divergence *first,
+                     uint64_t *counted)
+{
+    if (now->after[sides->a].state.words == NULL || now->after[sides->b].state.words == NULL ||
+        moment_agrees(now, sides, counted)) {
+        return true;
+    }
+    if (!first->found) {
+        moment_describe(now, sides, first);
+    }
+    return false;
+}
+
+/* The recording comes first: where the original leaves it, the port is not at fault. A trace of
+ * the port's own making has no such authority. */
+bool checker_judge(checker *work, const moment *now, divergence *first, uint64_t *port_words)
+{
+    const rig *bench = &work->bench;
+    const bool simulated = bench->header->source == RAN_ON_PORT;
+    uint64_t *recording_words = &work->found->recording_words;
+    bool agreed =
+        simulated || agree_on(now, &bench->original_with_recording, first, recording_words);
+    agreed &= agree_on(now, &bench->original_with_port, first, port_words);
+    agreed &= !simulated || agree_on(now, &bench->original_with_recording, first, recording_words);
+    if (now->routine == NULL || bench->guest == NULL) {
+        agreed &= agree_on(now, &bench->recording_with_port, first, port_words);
+    }
+    return agreed;
+}
+
+static bool already_noted(const outcome *found, const char *subject_text)
+{
+    const size_t length = strlen(subject_text);
+    for (uint64_t i = 0; i < found->gap_count && i < OUTCOME_MAX_GAPS; i++) {
+        if (strncmp(found->gaps[i], subject_text, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note_stray(outcome *found, const stray_word *stray, const char *where)
+{
+    char *name = stray->car == NO_CAR
+                     ? format_text("%s (0x%X)", stray->place, stray->address)
+                     : format_text("%s of car %d (0x%X)", stray->place, stray->car, stray->address);
+    if (!already_noted(found, name)) {
+        outcome_add_gap(found, "%s is in no field, and went from 0x%08X to 0x%08X %s", name,
+                        stray->before, stray->after, where);
+    }
+    free(name);
+}
+
+void checker_audit(checker *work, audit_depth depth, const char *where)
+{
+    if (work->bench.guest == NULL) {
+        return;
+    }
+    stray_word strays[OUTCOME_MAX_GAPS];
+    const size_t count = original_audit(work->bench.guest, depth, strays, COUNT_OF(strays));
+    for (size_t i = 0; i < count && i < COUNT_OF(strays); i++) {
+        if (work->found->gap_count <= OUTCOME_MAX_GAPS) {
+            note_stray(work->found, &strays[i], where);
+        }
+    }
+}
+
+void checker_audit_unported(checker *work, state_scope scope, const uint32_t *before,
+                            const uint32_t *after)
+{
+    const layout *words = reference_view(work).words;
+    for (uint32_t at = 0; work->found->unported_words > 0 &&
+                          pairing_find_difference(&work->unported, scope, before, after, &at);
+         at++) {
+        if (work->unported_reported[at]) {
+            continue;
+        }
+        work->unported_reported[at] = true;
+        const char *name = layout_field_of(words, work->unported.words[at])->name;
+        char *start = format_text("%s changes,", name);
+        if (!already_noted(work->found, start)) {
+            outcome_add_gap(work->found, "%s but the port has no such field", start);
+        }
+        free(start);
+    }
+}
+
+side_result checker_call_port(checker *work, uint32_t routine, const call_frame *entry)
+{
+    call_arg *args = work->port_frame.args;
+    for (uint32_t i = 0; i < entry->arg_count; i++) {
+        args[i].value = entry->args[i].value;
+        args[i].data.size = 0;
+        buffer_add(&args[i].data, entry->args[i].data.bytes, entry->args[i].data.size);
+    }
+    const uint32_t result = port_call(work->bench.caller, routine, args);
+    return (side_result){port_view(work->bench.caller), args, result};
+}

@@ -1,0 +1,44 @@
+/* What the steps check and the calls check share while they work on a trace. */
+#ifndef COMPARE_CHECK_CHECKER_H
+#define COMPARE_CHECK_CHECKER_H
+
+#include "compare/check/check.h"
+#include "compare/check/counters.h"
+
+typedef struct {
+    const check_options *options;
+    trace_reader *trace;
+    rig bench;
+    outcome *found;
+    counters figures;
+    pairing unported;        /* the words that only the port lacks, each paired with itself */
+    bool *unported_reported; /* for each of those */
+    routine_tally **tallies; /* for each routine of the original */
+    call_frame port_frame;   /* the arguments that the port may change */
+    uint64_t step;
+} checker;
+
+void checker_open(checker *work);
+void checker_close(checker *work);
+
+/* The side that the port is held to: the original, or without one the recording. */
+const comparison *checker_port_comparison(const checker *work);
+
+/* Compares every side that took part, and keeps the first difference in `first`. */
+bool checker_judge(checker *work, const moment *now, divergence *first, uint64_t *port_words);
+
+/* Note changes that nothing accounts for. `where` reads "in step 12". */
+void checker_audit(checker *work, audit_depth depth, const char *where);
+void checker_audit_unported(checker *work, state_scope scope, const uint32_t *before,
+                            const uint32_t *after);
+
+/* Gives the port's routine the entry's arguments, on the state that `bench.caller` holds. */
+side_result checker_call_port(checker *work, uint32_t routine, const call_frame *entry);
+
+void check_steps(checker *work);
+void check_single_calls(checker *work);
+
+/* The calls check of a call that the original has just made inside a step. */
+void check_running_call(checker *work, const call_frame *entry, const call_frame *exit);
+
+#endif

@@ -1,0 +1,78 @@
+/* The original and the port, started on one trace's level and wired to each other and to the
+ * recording by the names of their words. */
+#ifndef COMPARE_CHECK_RIG_H
+#define COMPARE_CHECK_RIG_H
+
+#include "compare/check/moment.h"
+#include "compare/check/settings.h"
+#include "compare/port/port.h"
+
+/* What is being checked against what. */
+typedef struct {
+    program *original; /* NULL to use the recordings alone */
+    port_library *port;
+    settings changes;
+} subject;
+
+/* The ways that words are copied. */
+typedef struct {
+    pairing recording_to_guest;
+    pairing recording_to_port;
+    pairing guest_to_port;
+} rig_routes;
+
+typedef struct {
+    const subject *parts;
+    const trace_header *header;
+
+    original *guest;       /* or NULL */
+    uint32_t *guest_words; /* as last written or read */
+    uint32_t *guest_fed_words;
+    uint32_t guest_fed_count;
+    uint32_t *port_routines; /* the port's number for each routine of the original's */
+    port *stepper;           /* runs free, step after step */
+    port *caller;            /* is set afresh for each call */
+
+    rig_routes whole;
+    rig_routes fed;
+    pairing profile_feeds; /* guest to recording: what only the profile calls fed */
+    overrides guest_overrides;
+    overrides port_overrides;
+
+    comparison original_with_port;
+    comparison original_with_recording;
+    comparison recording_with_port; /* of the words that the original does not have */
+} rig;
+
+/* Of a run that did not end well. */
+static inline verdict verdict_for(run_status status)
+{
+    return status == RUN_FAULTED ? VERDICT_INCOMPLETE : VERDICT_ERROR;
+}
+
+/* Close it also after a failure. The subject and the header must outlive it. */
+run_status rig_open(rig *bench, const subject *parts, const trace_header *header, problem *why);
+void rig_close(rig *bench);
+
+/* Fails, with both signatures, if two sides mean different routines by one name. */
+bool signatures_fit(const signature *a, const char *a_owner, const signature *b,
+                    const char *b_owner, problem *why);
+
+state_view rig_guest_view(const rig *bench, const uint32_t *words);
+state_view rig_recording_view(const rig *bench, const uint32_t *words);
+state_view port_view(port *running);
+
+/* Whether the recorded results still apply, which a setting ends. */
+bool rig_follows_recording(const rig *bench);
+
+/* Puts a recorded state, changed by the settings, into guest_words and into one copy of the port.
+ * Words that the recording lacks stay as they are. It does not touch the guest itself. */
+void rig_prepare(rig *bench, const uint32_t *recorded, port *copy);
+
+/* The same for the guest and the stepper, ready for the next step. */
+void rig_load(rig *bench, const uint32_t *recorded);
+
+/* Takes only the fed words from a recorded state, and writes the guest's from guest_words. */
+void rig_feed(rig *bench, const uint32_t *recorded);
+
+#endif

@@ -1,0 +1,193 @@
+/* The steps check: original and port each run free on the recorded inputs. */
+#include "compare/check/checker.h"
+#include "compare/check/playback.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    checker *work;
+    playback tape;
+    uint32_t port_step; /* its number in the port; NO_ROUTINE if the port is not to step */
+    uint32_t *guest_before;
+    bool *watched;
+    uint32_t cars_lost;
+} lockstep;
+
+static void call_returned(void *user, const call_frame *entry, const call_frame *exit)
+{
+    checker *work = user;
+    counters_add_call(&work->figures, entry->routine);
+    if (work->options->calls) {
+        check_running_call(work, entry, exit);
+    }
+}
+
+static void watch_calls(lockstep *run)
+{
+    checker *work = run->work;
+    run->watched = allocate(program_routine_count(work->bench.parts->original), sizeof(bool));
+    if (counters_mark_routines(&work->figures, run->watched) || work->options->calls) {
+        const call_observer observer = {.returned = call_returned,
+                                        .user = work,
+                                        .routines = work->options->calls ? NULL : run->watched};
+        original_observe(work->bench.guest, &observer);
+    }
+}
+
+static bool step_original(lockstep *run, moment *now)
+{
+    rig *bench = &run->work->bench;
+    memcpy(run->guest_before, bench->guest_words,
+           layout_word_count(original_layout(bench->guest)) * sizeof *run->guest_before);
+    problem why;
+    const run_status status = original_step(bench->guest, &why);
+    if (status != RUN_OK) {
+        problem_locate(&why, "step %" PRIu64, now->step);
+        outcome_stop(run->work->found, verdict_for(status), &why);
+        return false;
+    }
+    original_read(bench->guest, WHOLE_STATE, bench->guest_words);
+    now->before = rig_guest_view(bench, run->guest_before);
+    now->after[SIDE_ORIGINAL].state = rig_guest_view(bench, bench->guest_words);
+    return true;
+}
+
+static void note_lost_cars(lockstep *run, const moment *now)
+{
+    const comparison *sides = checker_port_comparison(run->work);
+    outcome *found = run->work->found;
+    for (uint32_t car = 0; car < sides->words.cars; car++) {
+        const state_scope only = {.cars = 1U << car};
+        if (found->lost_at[car] == 0 &&
+            !pairing_agrees(&sides->words, only, now->after[sides->a].state.memory,
+                            now->after[sides->b].state.memory)) {
+            found->lost_at[car] = now->step;
+            run->cars_lost++;
+        }
+    }
+}
+
+static void audit(checker *work, audit_depth depth)
+{
+    char where[48];
+    snprintf(where, sizeof where, "%s step %" PRIu64, depth == AUDIT_RECORDS ? "in" : "by",
+             work->step);
+    checker_audit(work, depth, where);
+}
+
+static void account_for_changes(lockstep *run, const moment *now)
+{
+    checker *work = run->work;
+    const uint32_t *after = work->bench.guest != NULL ? work->bench.guest_words : run->tape.after;
+    counters_add_growth(&work->figures, now->before.memory, after);
+    checker_audit_unported(work, WHOLE_STATE, now->before.memory, after);
+    audit(work, AUDIT_RECORDS);
+    if (now->step % TRACE_KEY_INTERVAL == 0) {
+        audit(work, AUDIT_ALL_MEMORY);
+    }
+}
+
+static bool take_step(lockstep *run)
+{
+    checker *work = run->work;
+    rig *bench = &work->bench;
+    moment now = {.step = run->tape.step,
+                  .scope = WHOLE_STATE,
+                  .before = rig_recording_view(bench, run->tape.before)};
+    work->step = now.step;
+    rig_feed(bench, run->tape.before);
+    if (bench->guest != NULL && !step_original(run, &now)) {
+        return false;
+    }
+    if (run->port_step != NO_ROUTINE) {
+        port_call(bench->stepper, run->port_step, work->port_frame.args);
+        now.after[SIDE_PORT].state = port_view(bench->stepper);
+        if (rig_follows_recording(bench)) {
+            now.after[SIDE_RECORDING].state = rig_recording_view(bench, run->tape.after);
+        }
+        if (!checker_judge(work, &now, &work->found->in_steps, &work->found->step_words)) {
+            note_lost_cars(run, &now);
+        }
+    }
+    account_for_changes(run, &now);
+    work->found->steps++;
+    return true;
+}
+
+static bool has_seen_enough(const lockstep *run)
+{
+    const outcome *found = run->work->found;
+    if (run->work->options->stop_at_first) {
+        return outcome_first_divergence(found) != NULL;
+    }
+    return found->in_steps.found && run->cars_lost == found->cars;
+}
+
+static bool run_all(lockstep *run, problem *why)
+{
+    checker *work = run->work;
+    if (!playback_open(&run->tape, work->trace, 0, why)) {
+        return false;
+    }
+    rig_prepare(&work->bench, run->tape.after, work->bench.caller);
+    rig_load(&work->bench, run->tape.after);
+    while (run->tape.step < trace_step_count(work->trace) && !has_seen_enough(run)) {
+        if (!playback_advance(&run->tape, why)) {
+            return false;
+        }
+        if (!take_step(run)) {
+            break;
+        }
+    }
+    audit(work, AUDIT_ALL_MEMORY);
+    return true;
+}
+
+/* Both sides need a step routine for the steps check; the calls inside steps need the original's.
+ */
+static bool can_run(lockstep *run)
+{
+    checker *work = run->work;
+    const subject *parts = work->bench.parts;
+    const bool original_steps =
+        parts->original != NULL && program_find_routine(parts->original, "step") != NO_ROUTINE;
+    if (parts->original != NULL && !original_steps) {
+        if (work->options->steps || trace_call_count(work->trace) == 0) {
+            outcome_add_gap(work->found,
+                            "the steps were not run: the profile binds no routine 'step'");
+        }
+        return false;
+    }
+    run->port_step = work->options->steps ? port_find_routine(parts->port, "step") : NO_ROUTINE;
+    if (work->options->steps && run->port_step == NO_ROUTINE) {
+        outcome_add_gap(work->found, "the steps were not compared: the port has no routine 'step'");
+    }
+    work->found->steps_checked = run->port_step != NO_ROUTINE;
+    return work->found->steps_checked || (original_steps && work->options->calls);
+}
+
+void check_steps(checker *work)
+{
+    lockstep run = {.work = work};
+    if (!can_run(&run)) {
+        return;
+    }
+    original *guest = work->bench.guest;
+    if (guest != NULL) {
+        run.guest_before = allocate(layout_word_count(original_layout(guest)), sizeof(uint32_t));
+        watch_calls(&run);
+    }
+    problem why;
+    if (!run_all(&run, &why)) {
+        outcome_stop(work->found, VERDICT_ERROR, &why);
+    }
+    if (guest != NULL) {
+        original_observe(guest, NULL);
+    }
+    playback_close(&run.tape);
+    free(run.watched);
+    free(run.guest_before);
+}

@@ -1,0 +1,132 @@
+#include "compare/cli/subject_options.h"
+
+#include "compare/corpus/home.h"
+#include "compare/corpus/jobs.h"
+#include "compare/output/terminal.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_JOBS = 1024
+};
+
+const option_spec image_option = {.name = "image",
+                                  .value = "EXE",
+                                  .help = "the original, if not the file that the profile names"};
+const option_spec profile_option = {
+    .name = "profile", .value = "INI", .help = "the original's profile (default: the stand-in's)"};
+const option_spec any_image_option = {.name = "any-image", .help = "skip the identity check"};
+const option_spec port_option = {
+    .name = "port", .value = "LIB.so", .help = "a port other than the built-in one"};
+const option_spec damage_option = {
+    .name = "damage", .value = "off|global|sector", .help = "run under this damage mode"};
+const option_spec part_health_option = {
+    .name = "part-health", .value = "N", .help = "run with this health in every part"};
+const option_spec set_option = {.name = "set",
+                                .value = "FIELD|ADDRESS=VALUE",
+                                .help = "run with this value; may be repeated",
+                                .repeats = true};
+const option_spec jobs_option = {
+    .name = "jobs", .letter = 'j', .value = "N", .help = "how many at once (default: all cores)"};
+
+static bool add_setting(settings *changes, const given_option *given, problem *why)
+{
+    if (given->option == &damage_option) {
+        return settings_add_damage(changes, given->value, why);
+    }
+    if (given->option == &part_health_option) {
+        return settings_add_part_health(changes, given->value, why);
+    }
+    return given->option != &set_option || settings_add_assignment(changes, given->value, why);
+}
+
+static program *open_program(const invocation *typed, problem *why)
+{
+    char *home = home_folder();
+    char *default_profile = format_text("%s/standin.ini", home);
+    const char *profile = option_value(typed, &profile_option);
+    const program_def def = {.profile_path = profile != NULL ? profile : default_profile,
+                             .image_path = option_value(typed, &image_option),
+                             .data_folder = home,
+                             .any_image = option_given(typed, &any_image_option)};
+    program *opened = program_open(&def, why);
+    free(default_profile);
+    free(home);
+    return opened;
+}
+
+bool subject_open(subject *parts, const invocation *typed, bool with_original, problem *why)
+{
+    *parts = (subject){0};
+    for (size_t i = 0; i < typed->option_count; i++) {
+        if (!add_setting(&parts->changes, &typed->options[i], why)) {
+            return false;
+        }
+    }
+    parts->port = port_library_open(option_value(typed, &port_option), why);
+    if (parts->port != NULL && with_original) {
+        parts->original = open_program(typed, why);
+        return parts->original != NULL;
+    }
+    return parts->port != NULL;
+}
+
+void subject_close(subject *parts)
+{
+    program_close(parts->original);
+    port_library_close(parts->port);
+    settings_free(&parts->changes);
+}
+
+static bool is_subject_option(const option_spec *option)
+{
+    static const option_spec *const all[] = {ORIGINAL_OPTIONS, &port_option, SETTING_OPTIONS};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        if (all[i] == option) {
+            return true;
+        }
+    }
+    return false;
+}
+
+char *subject_options_text(const invocation *typed)
+{
+    char *text = duplicate_text("");
+    for (size_t i = 0; i < typed->option_count; i++) {
+        const option_spec *option = typed->options[i].option;
+        if (is_subject_option(option)) {
+            char *value = shell_word(typed->options[i].value);
+            char *longer = option->value != NULL
+                               ? format_text("%s --%s %s", text, option->name, value)
+                               : format_text("%s --%s", text, option->name);
+            free(value);
+            free(text);
+            text = longer;
+        }
+    }
+    return text;
+}
+
+bool option_jobs(const invocation *typed, uint32_t *workers, problem *why)
+{
+    int64_t count = available_cores();
+    const bool parsed = option_integer(typed, &jobs_option, 1, MAX_JOBS, &count, why);
+    *workers = (uint32_t)count;
+    return parsed;
+}
+
+exit_status status_of_verdict(verdict result)
+{
+    static const exit_status statuses[] = {
+        [VERDICT_MATCH] = STATUS_OK,
+        [VERDICT_INCOMPLETE] = STATUS_INCOMPLETE,
+        [VERDICT_DIVERGED] = STATUS_DIVERGED,
+        [VERDICT_ERROR] = STATUS_BAD_INPUT,
+    };
+    return statuses[result];
+}
+
+exit_status status_of_run(run_status status)
+{
+    return status == RUN_OK ? STATUS_OK : status_of_verdict(verdict_for(status));
+}

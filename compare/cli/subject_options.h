@@ -1,0 +1,29 @@
+/* The options that say what to check against what, which many commands share. */
+#ifndef COMPARE_CLI_SUBJECT_OPTIONS_H
+#define COMPARE_CLI_SUBJECT_OPTIONS_H
+
+#include "compare/check/rig.h"
+#include "compare/cli/command.h"
+
+extern const option_spec image_option, profile_option, any_image_option, port_option;
+extern const option_spec damage_option, part_health_option, set_option;
+extern const option_spec jobs_option;
+
+#define ORIGINAL_OPTIONS &image_option, &profile_option, &any_image_option
+#define SETTING_OPTIONS &damage_option, &part_health_option, &set_option
+
+/* Close it also after a failure. */
+bool subject_open(subject *parts, const invocation *typed, bool with_original, problem *why);
+void subject_close(subject *parts);
+
+/* Those options as typed, each after a space, for a hint at the next command. The caller frees it.
+ */
+char *subject_options_text(const invocation *typed);
+
+/* All cores, unless --jobs says otherwise. */
+bool option_jobs(const invocation *typed, uint32_t *workers, problem *why);
+
+exit_status status_of_verdict(verdict result);
+exit_status status_of_run(run_status status);
+
+#endif

@@ -1,0 +1,143 @@
+#include "compare/cli/commands.h"
+#include "compare/cli/subject_options.h"
+#include "compare/corpus/batch.h"
+#include "compare/output/json.h"
+#include "compare/output/results.h"
+
+#include <string.h>
+
+static const option_spec only_option = {
+    .name = "only", .value = "steps|calls", .help = "make one of the two checks"};
+static const option_spec no_original_option = {
+    .name = "no-original", .help = "check the port against the recordings alone"};
+static const option_spec shard_option = {
+    .name = "shard", .value = "I/N", .help = "take every Nth race, from the Ith (1 to N)"};
+static const option_spec junit_option = {
+    .name = "junit", .value = "FILE", .help = "also write JUnit XML"};
+
+static results results_of(const batch *run)
+{
+    return (results){run->parts, run->outcomes, run->races->count};
+}
+
+/* A mistake in the options spoils every race in the same words, which need saying only once. */
+static bool repeats_last_error(const batch *run, size_t race)
+{
+    return race > 0 &&
+           strcmp(run->outcomes[race].stop.text, run->outcomes[race - 1].stop.text) == 0;
+}
+
+static void show_race(const batch *run, size_t race)
+{
+    const results all = results_of(run);
+    const outcome *found = &run->outcomes[race];
+    if (found->result == VERDICT_ERROR) {
+        if (!repeats_last_error(run, race)) {
+            fprintf(stderr, "podcheck: %s\n", found->stop.text);
+        }
+    } else if (!option_given(run->user, &json_option) &&
+               (all.count == 1 || found->result != VERDICT_MATCH)) {
+        print_findings(stdout, &all, found);
+    }
+}
+
+static void show_totals(const results *all)
+{
+    if (all->count > 1) {
+        print_race_table(stdout, all);
+    } else if (all->races[0].result != VERDICT_ERROR) {
+        print_race_totals(stdout, &all->races[0]);
+    } else {
+        return;
+    }
+    print_call_totals(stdout, all);
+    print_caveats(stdout, all);
+}
+
+static bool read_options(const invocation *typed, batch *run, problem *why)
+{
+    enum {
+        STEPS,
+        CALLS,
+        BOTH
+    };
+    static const char *const checks[] = {"steps", "calls", NULL};
+    uint32_t only = BOTH;
+    if (!option_choice(typed, &only_option, checks, &only, why)) {
+        return false;
+    }
+    run->options = (check_options){.steps = only != CALLS, .calls = only != STEPS};
+    static const option_spec *const need_original[] = {ORIGINAL_OPTIONS, SETTING_OPTIONS};
+    for (size_t i = 0; i < COUNT_OF(need_original); i++) {
+        if (option_given(typed, &no_original_option) && option_given(typed, need_original[i])) {
+            return fail(why, "--%s needs the original, so it can't go with --no-original",
+                        need_original[i]->name);
+        }
+    }
+    return option_jobs(typed, &run->workers, why);
+}
+
+static bool choose_races(const invocation *typed, corpus *races, problem *why)
+{
+    if (!corpus_collect(typed->operands, typed->operand_count, races, why)) {
+        return false;
+    }
+    if (option_given(typed, &no_original_option)) {
+        const size_t dropped = corpus_drop_race_files(races);
+        if (races->count == 0) {
+            return fail(why, "--no-original needs recordings, and only race files were given");
+        }
+        if (dropped > 0) {
+            fprintf(stderr, "podcheck: left out %zu race files that have no recording\n", dropped);
+        }
+    }
+    const char *shard = option_value(typed, &shard_option);
+    if (shard != NULL && !corpus_take_shard(races, shard, why)) {
+        return false;
+    }
+    return races->count > 0 ||
+           fail(why, "--shard %s: there are too few races to leave any for it", shard);
+}
+
+static exit_status conclude(const invocation *typed, const batch *run, problem *why)
+{
+    const results all = results_of(run);
+    if (option_given(typed, &json_option)) {
+        print_json(results_json(&all));
+    } else {
+        show_totals(&all);
+    }
+    const char *junit = option_value(typed, &junit_option);
+    if (junit != NULL && !results_write_junit(&all, junit, why)) {
+        return STATUS_BAD_INPUT;
+    }
+    return status_of_verdict(results_verdict(&all));
+}
+
+static exit_status run_verify(const invocation *typed, problem *why)
+{
+    subject parts = {0};
+    corpus races = {0};
+    batch run = {.parts = &parts, .races = &races, .user = typed, .finished = show_race};
+    const bool ran = read_options(typed, &run, why) && choose_races(typed, &races, why) &&
+                     subject_open(&parts, typed, !option_given(typed, &no_original_option), why) &&
+                     batch_run(&run, why);
+    const exit_status status = ran ? conclude(typed, &run, why) : STATUS_BAD_INPUT;
+    batch_free(&run);
+    corpus_free(&races);
+    subject_close(&parts);
+    return status;
+}
+
+const command verify_command = {
+    .name = "verify",
+    .operands = "[TRACE|DIR...]",
+    .summary = "Compare the port with the original, in every step and every call",
+    .details = "Without an argument, it checks the bundled traces. A race file is recorded first.",
+    .example = "podcheck verify traces/oval-pack.podtrace --damage sector --part-health 100000",
+    .options = (const option_spec *const[]){ORIGINAL_OPTIONS, &no_original_option, &port_option,
+                                            SETTING_OPTIONS, &only_option, &jobs_option,
+                                            &shard_option, &junit_option, &json_option, NULL},
+    .max_operands = ANY_NUMBER,
+    .run = run_verify,
+};

@@ -1,0 +1,84 @@
+#include "compare/corpus/batch.h"
+
+#include "compare/corpus/jobs.h"
+#include "compare/corpus/recording.h"
+#include "compare/output/terminal.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct {
+    const batch *run;
+    size_t finished;
+} progress;
+
+static void check_race(void *user, size_t race)
+{
+    const batch *run = ((const progress *)user)->run;
+    outcome *found = &run->outcomes[race];
+    recording made;
+    problem why;
+    const run_status status = recording_obtain(run->parts, &run->races->entries[race], &made, &why);
+    if (status == RUN_OK) {
+        check_trace(run->parts, &run->options, made.path, found);
+    } else {
+        outcome_stop(found, verdict_for(status), &why);
+    }
+    recording_release(&made);
+}
+
+static void race_finished(void *user, size_t race, const char *crash)
+{
+    progress *so_far = user;
+    outcome *found = &so_far->run->outcomes[race];
+    snprintf(found->name, sizeof found->name, "%s", so_far->run->races->entries[race].name);
+    if (crash != NULL) {
+        problem why;
+        problem_set(&why,
+                    "the check crashed (%s) after %" PRIu64 " steps and %" PRIu64
+                    " single calls, most likely in the port",
+                    crash, found->steps, found->single_calls);
+        outcome_stop(found, VERDICT_INCOMPLETE, &why);
+        outcome_conclude(found);
+    }
+    so_far->finished++;
+    progress_clear();
+    so_far->run->finished(so_far->run, race);
+    fflush(stdout);
+}
+
+static void show_progress(void *user)
+{
+    const progress *so_far = user;
+    const batch *run = so_far->run;
+    if (so_far->finished == run->races->count) {
+        return;
+    }
+    double done = (double)so_far->finished;
+    for (size_t i = so_far->finished; i < run->races->count && i < so_far->finished + run->workers;
+         i++) {
+        const outcome *found = &run->outcomes[i];
+        done += (double)(found->steps + found->single_calls) /
+                (double)(found->trace_steps + found->trace_calls + 1);
+    }
+    progress_show(done / (double)run->races->count, run->races->entries[so_far->finished].name);
+}
+
+bool batch_run(batch *run, problem *why)
+{
+    run->outcomes = shared_allocate(run->races->count * sizeof *run->outcomes, why);
+    progress so_far = {.run = run};
+    const job_list jobs = {.count = run->races->count,
+                           .workers = run->workers,
+                           .user = &so_far,
+                           .work = check_race,
+                           .finished = race_finished,
+                           .tick = show_progress};
+    return run->outcomes != NULL && jobs_run(&jobs, why);
+}
+
+void batch_free(batch *run)
+{
+    shared_free(run->outcomes, run->races->count * sizeof *run->outcomes);
+    run->outcomes = NULL;
+}

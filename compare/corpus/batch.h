@@ -1,0 +1,27 @@
+/* Checks every race of a corpus, several at once, with a progress bar. */
+#ifndef COMPARE_CORPUS_BATCH_H
+#define COMPARE_CORPUS_BATCH_H
+
+#include "compare/check/check.h"
+#include "compare/corpus/corpus.h"
+
+typedef struct batch batch;
+
+struct batch {
+    const subject *parts;
+    check_options options;
+    const corpus *races;
+    uint32_t workers;
+    const void *user;
+
+    /* Called in the corpus's order, as each race is done. */
+    void (*finished)(const batch *run, size_t race);
+
+    outcome *outcomes; /* set by batch_run, one for each race */
+};
+
+/* Free it also after a failure. */
+bool batch_run(batch *run, problem *why);
+void batch_free(batch *run);
+
+#endif

@@ -1,0 +1,171 @@
+#include "compare/corpus/corpus.h"
+
+#include "compare/corpus/home.h"
+#include "compare/race/race.h"
+#include "compare/trace/trace.h"
+#include "emu/base/file.h"
+#include "emu/base/path.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void add(corpus *races, const char *path)
+{
+    *APPEND(races->entries, races->count) = (corpus_entry){
+        .name = path_stem(path),
+        .path = duplicate_text(path),
+        .is_race_file = path_has_extension(path, RACE_EXTENSION),
+    };
+}
+
+static bool has_recording(const char *race_path)
+{
+    const int stem_length = (int)(strlen(race_path) - strlen(RACE_EXTENSION));
+    char *recording = format_text("%.*s%s", stem_length, race_path, TRACE_EXTENSION);
+    const bool found = file_exists(recording);
+    free(recording);
+    return found;
+}
+
+static bool belongs_in_corpus(const char *path)
+{
+    return path_has_extension(path, TRACE_EXTENSION) ||
+           (path_has_extension(path, RACE_EXTENSION) && !has_recording(path));
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static bool walk(corpus *races, FTS *tree, problem *why)
+{
+    for (FTSENT *entry = fts_read(tree); entry != NULL; entry = fts_read(tree)) {
+        if (entry->fts_level > FTS_ROOTLEVEL && entry->fts_name[0] == '.') {
+            fts_set(tree, entry, FTS_SKIP);
+        } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR) {
+            return fail(why, "%s: %s", entry->fts_path, strerror(entry->fts_errno));
+        } else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP &&
+                   belongs_in_corpus(entry->fts_path)) {
+            add(races, entry->fts_path);
+        }
+    }
+    return true;
+}
+
+static bool add_folder(corpus *races, char *folder, problem *why)
+{
+    char *const roots[] = {folder, NULL};
+    FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+    if (tree == NULL) {
+        return fail(why, "%s: %s", folder, strerror(errno));
+    }
+    const size_t before = races->count;
+    const bool walked = walk(races, tree, why);
+    fts_close(tree);
+    if (walked && races->count == before) {
+        return fail(why, "%s: this folder holds no %s or %s file", folder, TRACE_EXTENSION,
+                    RACE_EXTENSION);
+    }
+    return walked;
+}
+
+/* Paths are shown in hints, where "traces/x" reads better than the whole path. */
+static char *shortest_spelling(char *path)
+{
+    char *here = getcwd(NULL, 0);
+    const size_t length = here != NULL ? strlen(here) : 0;
+    const bool inside = length > 0 && strncmp(path, here, length) == 0 && path[length] == '/';
+    free(here);
+    return inside ? path + length + 1 : path;
+}
+
+static bool add_bundled(corpus *races, problem *why)
+{
+    char *folder = home_find("traces");
+    if (folder == NULL) {
+        return fail(why,
+                    "the bundled traces were not found near podcheck. Name a trace or a folder");
+    }
+    const bool added = add_folder(races, shortest_spelling(folder), why);
+    free(folder);
+    return added;
+}
+
+bool corpus_collect(char *const *paths, size_t count, corpus *races, problem *why)
+{
+    *races = (corpus){0};
+    for (size_t i = 0; i < count; i++) {
+        if (!folder_exists(paths[i])) {
+            add(races, paths[i]);
+        } else if (!add_folder(races, paths[i], why)) {
+            return false;
+        }
+    }
+    return count > 0 || add_bundled(races, why);
+}
+
+static void free_entry(corpus_entry *entry)
+{
+    free(entry->name);
+    free(entry->path);
+}
+
+static bool parse_shard(const char *shard, int64_t *number, int64_t *total, problem *why)
+{
+    char *copy = duplicate_text(shard);
+    char *slash = strchr(copy, '/');
+    bool parsed = slash != NULL;
+    if (parsed) {
+        *slash = '\0';
+        parsed = parse_integer(slash + 1, 1, INT32_MAX, total, why) &&
+                 parse_integer(copy, 1, *total, number, why);
+    }
+    free(copy);
+    return parsed || fail(why, "--shard %s: expected I/N, with I from 1 to N", shard);
+}
+
+bool corpus_take_shard(corpus *races, const char *shard, problem *why)
+{
+    int64_t number = 1;
+    int64_t total = 1;
+    if (!parse_shard(shard, &number, &total, why)) {
+        return false;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < races->count; i++) {
+        if ((int64_t)i % total == number - 1) {
+            races->entries[kept++] = races->entries[i];
+        } else {
+            free_entry(&races->entries[i]);
+        }
+    }
+    races->count = kept;
+    return true;
+}
+
+size_t corpus_drop_race_files(corpus *races)
+{
+    const size_t before = races->count;
+    races->count = 0;
+    for (size_t i = 0; i < before; i++) {
+        if (races->entries[i].is_race_file) {
+            free_entry(&races->entries[i]);
+        } else {
+            races->entries[races->count++] = races->entries[i];
+        }
+    }
+    return before - races->count;
+}
+
+void corpus_free(corpus *races)
+{
+    for (size_t i = 0; i < races->count; i++) {
+        free_entry(&races->entries[i]);
+    }
+    free(races->entries);
+    *races = (corpus){0};
+}

@@ -1,0 +1,12 @@
+/* Where podcheck's own files are: beside it in a build tree, or in ../share/podcheck once
+ * installed. The caller frees each path. */
+#ifndef COMPARE_CORPUS_HOME_H
+#define COMPARE_CORPUS_HOME_H
+
+/* Holds the stand-in and its profile. */
+char *home_folder(void);
+
+/* The nearest folder of this name in or above the home folder, such as "traces"; or NULL. */
+char *home_find(const char *name);
+
+#endif

@@ -1,0 +1,33 @@
+/* Runs jobs in worker processes, so that a port that crashes takes only its own job down. */
+#ifndef COMPARE_CORPUS_JOBS_H
+#define COMPARE_CORPUS_JOBS_H
+
+#include "emu/base/problem.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    size_t count;
+    uint32_t workers;
+    void *user;
+
+    /* In a worker. It reports through shared memory. */
+    void (*work)(void *user, size_t job);
+
+    /* In this process, in the jobs' order. `crash` says how the worker died, or is NULL. */
+    void (*finished)(void *user, size_t job, const char *crash);
+
+    /* In this process, a few times a second. May be NULL. */
+    void (*tick)(void *user);
+} job_list;
+
+bool jobs_run(const job_list *jobs, problem *why);
+
+uint32_t available_cores(void);
+
+/* Zeroed memory that workers share with this process. Pages cost nothing until they are used. */
+void *shared_allocate(size_t size, problem *why);
+void shared_free(void *memory, size_t size);
+
+#endif

@@ -1,0 +1,102 @@
+#include "compare/corpus/recording.h"
+
+#include "compare/corpus/home.h"
+#include "compare/record/record.h"
+#include "emu/base/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool lies_in(const char *path, const char *folder)
+{
+    char *real = realpath(path, NULL);
+    const size_t length = strlen(folder);
+    const bool inside = real != NULL && strncmp(real, folder, length) == 0 && real[length] == '/';
+    free(real);
+    return inside;
+}
+
+/* NULL unless the race is bundled, the original is the default one, and this is a build tree. */
+static char *kept_path(const subject *parts, const corpus_entry *entry)
+{
+    const program_identity *identity = program_identify(parts->original);
+    char *home = home_folder();
+    char *traces = home_find("traces");
+    char *folder = format_text("%s/recorded", home);
+    problem ignored;
+    const bool keep = traces != NULL && !lies_in(traces, home) && lies_in(entry->path, traces) &&
+                      lies_in(identity->profile_path, home) && identity->identity_matches &&
+                      folder_create(folder, &ignored) && access(folder, W_OK) == 0;
+    char *path = keep ? format_text("%s/%s%s", folder, entry->name, TRACE_EXTENSION) : NULL;
+    free(folder);
+    free(traces);
+    free(home);
+    return path;
+}
+
+static bool is_newer(const struct stat *made, const char *source_path)
+{
+    struct stat source;
+    return stat(source_path, &source) == 0 && made->st_mtime > source.st_ctime;
+}
+
+static bool is_fresh(const char *path, const subject *parts, const corpus_entry *entry)
+{
+    const program_identity *identity = program_identify(parts->original);
+    struct stat made;
+    return stat(path, &made) == 0 && is_newer(&made, entry->path) &&
+           is_newer(&made, identity->image_path) && is_newer(&made, identity->profile_path) &&
+           is_newer(&made, "/proc/self/exe");
+}
+
+static bool name_temporary(recording *made, problem *why)
+{
+    const char *folder = getenv("TMPDIR");
+    made->path =
+        format_text("%s/podcheck-XXXXXX", folder != NULL && *folder != '\0' ? folder : "/tmp");
+    const int descriptor = mkstemp(made->path);
+    if (descriptor < 0) {
+        return fail(why, "%s: %s", made->path, strerror(errno));
+    }
+    close(descriptor);
+    made->temporary = true;
+    return true;
+}
+
+run_status recording_obtain(const subject *parts, const corpus_entry *entry, recording *made,
+                            problem *why)
+{
+    *made = (recording){0};
+    if (!entry->is_race_file) {
+        made->path = duplicate_text(entry->path);
+        return RUN_OK;
+    }
+    if (parts->original == NULL) {
+        problem_set(why, "%s: a race file has no recording, and making one needs the original",
+                    entry->path);
+        return RUN_REFUSED;
+    }
+    made->path = kept_path(parts, entry);
+    if (made->path != NULL && is_fresh(made->path, parts, entry)) {
+        return RUN_OK;
+    }
+    if (made->path == NULL && !name_temporary(made, why)) {
+        return RUN_REFUSED;
+    }
+    const subject unchanged = {.original = parts->original, .port = parts->port};
+    const record_def def = {.source = entry->path, .output = made->path};
+    record_totals totals;
+    return record_trace(&unchanged, &def, &totals, why);
+}
+
+void recording_release(recording *made)
+{
+    if (made->temporary) {
+        unlink(made->path);
+    }
+    free(made->path);
+    *made = (recording){0};
+}

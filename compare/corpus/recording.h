@@ -1,0 +1,19 @@
+/* The trace for a corpus entry, which for a race file has to be recorded first. */
+#ifndef COMPARE_CORPUS_RECORDING_H
+#define COMPARE_CORPUS_RECORDING_H
+
+#include "compare/check/rig.h"
+#include "compare/corpus/corpus.h"
+
+typedef struct {
+    char *path;
+    bool temporary;
+} recording;
+
+/* The bundled races are kept in the build folder, and used again until the race, the original or
+ * podcheck changes. Others last until recording_release. */
+run_status recording_obtain(const subject *parts, const corpus_entry *entry, recording *made,
+                            problem *why);
+void recording_release(recording *made);
+
+#endif

@@ -1,0 +1,77 @@
+/* One test case for each race, in the JUnit XML that CI servers show. */
+#include "compare/output/json.h"
+#include "compare/output/results.h"
+#include "emu/base/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void print_escaped(FILE *out, const char *text)
+{
+    json_t *valid = json_text(text);
+    for (const char *at = json_string_value(valid); *at != '\0'; at++) {
+        if (strchr("<>&\"", *at) != NULL) {
+            fprintf(out, "&#%d;", *at);
+        } else {
+            fputc((unsigned char)*at < ' ' && *at != '\n' ? '?' : *at, out);
+        }
+    }
+    json_decref(valid);
+}
+
+static void print_account(FILE *out, const results *all, const outcome *found)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *account = open_memstream(&text, &size);
+    if (account == NULL) {
+        return;
+    }
+    print_findings(account, all, found);
+    if (found->result != VERDICT_ERROR) {
+        print_race_totals(account, found);
+    }
+    print_caveats(account, all);
+    fclose(account);
+    print_escaped(out, text);
+    free(text);
+}
+
+static void print_case(FILE *out, const results *all, const outcome *found)
+{
+    const char *element = found->result == VERDICT_DIVERGED ? "failure" : "error";
+    fputs("    <testcase classname=\"podcheck.verify\" name=\"", out);
+    print_escaped(out, found->name);
+    if (found->result == VERDICT_MATCH) {
+        element = "system-out";
+        fputs("\">\n      <system-out>", out);
+    } else {
+        fprintf(out, "\">\n      <%s message=\"%s\">", element, verdict_names[found->result]);
+    }
+    print_account(out, all, found);
+    fprintf(out, "</%s>\n    </testcase>\n", element);
+}
+
+bool results_write_junit(const results *all, const char *path, problem *why)
+{
+    output *file = output_open(path, why);
+    if (file == NULL) {
+        return false;
+    }
+    size_t counts[VERDICT_ERROR + 1] = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        counts[all->races[i].result]++;
+    }
+    FILE *out = output_stream(file);
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"podcheck "
+          "(original: ",
+          out);
+    print_escaped(out, results_original_name(all));
+    fprintf(out, ")\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n", all->count,
+            counts[VERDICT_DIVERGED], counts[VERDICT_INCOMPLETE] + counts[VERDICT_ERROR]);
+    for (size_t i = 0; i < all->count; i++) {
+        print_case(out, all, &all->races[i]);
+    }
+    fputs("  </testsuite>\n</testsuites>\n", out);
+    return output_commit(file, why);
+}

@@ -1,0 +1,44 @@
+/* The outcomes of one run of the checks, and the ways to show them. */
+#ifndef COMPARE_OUTPUT_RESULTS_H
+#define COMPARE_OUTPUT_RESULTS_H
+
+#include "compare/check/rig.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+typedef struct {
+    const subject *parts;
+    const outcome *races;
+    size_t count;
+} results;
+
+verdict results_verdict(const results *all);
+
+/* "stand-in", or a profile's name for its original. */
+const char *results_original_name(const results *all);
+
+/* NULL if the race has no such counter. */
+const counter_tally *find_counter(const outcome *found, const char *name);
+
+/* "oval: diverged at step 412, car 3 (original: stand-in)" */
+void print_headline(FILE *out, const results *all, const outcome *found);
+
+/* The words that differ, in a table. */
+void print_divergence(FILE *out, const divergence *found);
+
+/* The headline, and whatever went wrong. */
+void print_findings(FILE *out, const results *all, const outcome *found);
+
+/* What was compared in one race; a row for each of many; the calls of all. */
+void print_race_totals(FILE *out, const outcome *found);
+void print_race_table(FILE *out, const results *all);
+void print_call_totals(FILE *out, const results *all);
+
+/* What a match does not mean. */
+void print_caveats(FILE *out, const results *all);
+
+json_t *results_json(const results *all);
+bool results_write_junit(const results *all, const char *path, problem *why);
+
+#endif

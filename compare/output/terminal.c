@@ -1,0 +1,52 @@
+#include "compare/output/terminal.h"
+
+#include "emu/base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool is_terminal(FILE *stream)
+{
+    const char *kind = getenv("TERM");
+    return isatty(fileno(stream)) && (kind == NULL || strcmp(kind, "dumb") != 0);
+}
+
+const char *ink_for(FILE *stream, ink colour)
+{
+    static const char *const sequences[] = {"\033[0m", "\033[1;32m", "\033[1;33m", "\033[1;31m"};
+    const char *unwanted = getenv("NO_COLOR");
+    return is_terminal(stream) && (unwanted == NULL || *unwanted == '\0') ? sequences[colour] : "";
+}
+
+void progress_show(double done, const char *label)
+{
+    static const char bar[] = "##############################";
+    const int width = (int)strlen(bar);
+    if (is_terminal(stderr)) {
+        fprintf(stderr, "\r[%-*.*s] %.44s\033[K", width, (int)(done * width), bar, label);
+    }
+}
+
+void progress_clear(void)
+{
+    if (is_terminal(stderr)) {
+        fputs("\r\033[K", stderr);
+    }
+}
+
+char *shell_word(const char *text)
+{
+    static const char harmless[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+    if (*text != '\0' && text[strspn(text, harmless)] == '\0') {
+        return duplicate_text(text);
+    }
+    buffer quoted = {0};
+    buffer_add(&quoted, "'", 1);
+    for (const char *at = text; *at != '\0'; at++) {
+        buffer_add(&quoted, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
+    }
+    buffer_add(&quoted, "'", 2);
+    return (char *)quoted.bytes;
+}

@@ -1,0 +1,25 @@
+/* Colour and progress, which appear only on a terminal. */
+#ifndef COMPARE_OUTPUT_TERMINAL_H
+#define COMPARE_OUTPUT_TERMINAL_H
+
+#include <stdint.h>
+#include <stdio.h>
+
+typedef enum {
+    INK_PLAIN,
+    INK_GREEN,
+    INK_YELLOW,
+    INK_RED
+} ink;
+
+/* The escape sequence, or "" if the stream is no terminal or NO_COLOR is set. */
+const char *ink_for(FILE *stream, ink colour);
+
+/* One line on standard error, which the next replaces. `done` runs from 0 to 1. */
+void progress_show(double done, const char *label);
+void progress_clear(void);
+
+/* A word of a shell command, quoted if it needs to be. The caller frees it. */
+char *shell_word(const char *text);
+
+#endif

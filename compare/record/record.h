@@ -1,0 +1,25 @@
+/* Makes a trace: from the emulated original, or without one from the port alone. */
+#ifndef COMPARE_RECORD_RECORD_H
+#define COMPARE_RECORD_RECORD_H
+
+#include "compare/check/rig.h"
+
+typedef struct {
+    const char *source; /* a race file, or a trace whose level and inputs are run again */
+    const char *output;
+    const char *calls; /* "contact,damage" to keep those calls and no steps; or NULL */
+} record_def;
+
+typedef struct {
+    uint32_t cars;
+    uint64_t steps;
+    uint64_t calls;
+} record_totals;
+
+run_status record_trace(const subject *parts, const record_def *def, record_totals *totals,
+                        problem *why);
+
+/* Marks a header as that of a recording of this original, emulated. */
+void trace_header_identify(trace_header *header, const program *source);
+
+#endif

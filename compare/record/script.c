@@ -1,0 +1,114 @@
+#include "compare/record/script.h"
+
+#include "compare/port/physics.h"
+#include "emu/base/path.h"
+
+state_view runner_view(rig *bench)
+{
+    return bench->guest != NULL ? rig_guest_view(bench, bench->guest_words)
+                                : port_view(bench->stepper);
+}
+
+static bool open_race(script *plot, const char *path, problem *why)
+{
+    plot->planned = race_load(path, why);
+    if (plot->planned == NULL) {
+        return false;
+    }
+    const race_facts *facts = race_facts_of(plot->planned);
+    plot->header = (trace_header){.name = facts->name,
+                                  .about = facts->about,
+                                  .race_text = facts->text,
+                                  .level = facts->level.bytes,
+                                  .level_size = facts->level.size,
+                                  .words.cars = facts->cars};
+    return true;
+}
+
+static bool open_trace(script *plot, const char *path, problem *why)
+{
+    plot->trace = trace_open(path, why);
+    if (plot->trace == NULL) {
+        return false;
+    }
+    if (!trace_has_states(plot->trace)) {
+        return fail(why, "%s: it holds single calls only, and no race to run", path);
+    }
+    plot->header = *trace_header_of(plot->trace);
+    return playback_open(&plot->tape, plot->trace, 0, why);
+}
+
+bool script_open(script *plot, const char *path, problem *why)
+{
+    *plot = (script){0};
+    return path_has_extension(path, TRACE_EXTENSION) ? open_trace(plot, path, why)
+                                                     : open_race(plot, path, why);
+}
+
+void script_close(script *plot)
+{
+    playback_close(&plot->tape);
+    trace_close(plot->trace);
+    pairing_free(&plot->from_view);
+    pairing_free(&plot->to_view);
+    port_close(plot->drivers_view);
+    port_library_close(plot->builtin);
+    race_player_free(plot->player);
+    race_free(plot->planned);
+}
+
+static bool start_drivers(script *plot, rig *bench, problem *why)
+{
+    const port_def def = {.level = plot->header.level,
+                          .level_size = plot->header.level_size,
+                          .cars = plot->header.words.cars};
+    plot->builtin = port_library_open(NULL, why);
+    plot->drivers_view = plot->builtin != NULL ? port_start(plot->builtin, &def, why) : NULL;
+    if (plot->drivers_view == NULL) {
+        return false;
+    }
+    const state_view seen = port_view(plot->drivers_view);
+    plot->to_view = pairing_make(runner_view(bench), seen, COMPARED_FIELDS, NULL);
+    plot->from_view = pairing_make(seen, runner_view(bench), FED_FIELDS, NULL);
+    plot->player = race_player_start(plot->planned);
+    return true;
+}
+
+bool script_start(script *plot, rig *bench, problem *why)
+{
+    rig_load(bench, plot->tape.after);
+    return plot->trace != NULL || start_drivers(plot, bench, why);
+}
+
+static run_status ask_drivers(script *plot, rig *bench, bool *ended, problem *why)
+{
+    if (bench->guest != NULL) {
+        const run_status status = original_between_steps(bench->guest, why);
+        if (status != RUN_OK) {
+            return status;
+        }
+        original_read(bench->guest, WHOLE_STATE, bench->guest_words);
+    }
+    uint32_t *runner = bench->guest != NULL ? bench->guest_words : port_memory(bench->stepper);
+    uint32_t *seen = port_memory(plot->drivers_view);
+    pairing_copy(&plot->to_view, WHOLE_STATE, runner, seen);
+    *ended = !race_player_next(plot->player, port_pod_state(plot->drivers_view));
+    pairing_copy(&plot->from_view, WHOLE_STATE, seen, runner);
+    rig_feed(bench, NULL);
+    return RUN_OK;
+}
+
+run_status script_feed(script *plot, rig *bench, bool *ended, problem *why)
+{
+    if (plot->trace == NULL) {
+        return ask_drivers(plot, bench, ended, why);
+    }
+    *ended = plot->tape.step == trace_step_count(plot->trace);
+    if (!*ended) {
+        if (!playback_advance(&plot->tape, why)) {
+            return RUN_REFUSED;
+        }
+        rig_feed(bench, plot->tape.before);
+    }
+    return RUN_OK;
+}

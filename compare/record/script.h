@@ -1,0 +1,36 @@
+/* What a run to be recorded follows: a race file's drivers, or the inputs of a trace. */
+#ifndef COMPARE_RECORD_SCRIPT_H
+#define COMPARE_RECORD_SCRIPT_H
+
+#include "compare/check/playback.h"
+#include "compare/check/rig.h"
+#include "compare/race/race.h"
+
+typedef struct {
+    trace_header header; /* to open the rig on */
+
+    race *planned;
+    race_player *player;
+    port_library *builtin;
+    port *drivers_view; /* the drivers read a pod_state, whoever runs the race */
+    pairing to_view;
+    pairing from_view;
+
+    trace_reader *trace;
+    playback tape;
+} script;
+
+/* Close it also after a failure. */
+bool script_open(script *plot, const char *path, problem *why);
+void script_close(script *plot);
+
+/* Brings the rig to step 0. */
+bool script_start(script *plot, rig *bench, problem *why);
+
+/* Sets the fed words for the next step, or `*ended`. */
+run_status script_feed(script *plot, rig *bench, bool *ended, problem *why);
+
+/* Whoever runs the race: the original, or else the port. */
+state_view runner_view(rig *bench);
+
+#endif
