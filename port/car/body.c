@@ -3,9 +3,11 @@
 
 static bool on_its_wheels(const pod_car *car)
 {
-    for (int32_t w = 0; w < POD_WHEELS; w++)
-        if (car->wheel[w].contact != POD_IN_AIR)
+    for (int32_t w = 0; w < POD_WHEELS; w++) {
+        if (car->wheel[w].contact != POD_IN_AIR) {
             return true;
+        }
+    }
     return false;
 }
 
@@ -24,8 +26,9 @@ static void accelerate(const pod_rules *rules, pod_car *car, pod_vec force, pod_
 {
     const pod_fixed speed = length(car->velocity);
     pod_vec gain = vec_sub(force, air_drag(car, speed));
-    if (on_its_wheels(car))
+    if (on_its_wheels(car)) {
         gain = retreat(gain, car->axes.up, downforce(car, speed));
+    }
     gain.z = sub(gain.z, mul(rules->gravity, car->gravity_factor));
     car->velocity = vec_limit(advance(car->velocity, gain, dt), rules->max_speed);
 }
@@ -71,8 +74,9 @@ pod_fixed pod_bounce(const pod_sim *sim, pod_car *car, const pod_vec *normal, co
 {
     (void)sim;
     const pod_fixed closing = neg(dot(point_velocity(car, *arm), *normal));
-    if (closing <= 0)
+    if (closing <= 0) {
         return 0;
+    }
     const pod_vec lever = cross(*arm, to_local(&car->axes, *normal));
     const pod_vec give = turn_from(car, lever);
     const pod_fixed rebound = mul(closing, add(POD_ONE, restitution));

@@ -7,8 +7,9 @@ static void drive(const pod_sim *sim, pod_car *car)
     pod_vec torque = {0};
     sim->run->work_controls(sim, car);
     const pod_fixed thrust = sim->run->run_engine(sim, car);
-    for (int32_t wheel = 0; wheel < POD_WHEELS; wheel++)
+    for (int32_t wheel = 0; wheel < POD_WHEELS; wheel++) {
         sim->run->roll_wheel(sim, car, wheel, thrust, &force, &torque);
+    }
     sim->run->move_body(sim, car, &force, &torque);
 }
 

@@ -66,10 +66,13 @@ pod_car pod_default_car(void)
         .engine = engine,
         .body.full_health = POD_PART_HEALTH,
     };
-    for (int32_t w = 0; w < POD_WHEELS; w++)
+    for (int32_t w = 0; w < POD_WHEELS; w++) {
         car.wheel[w] = make_wheel(w);
-    for (int32_t p = 0; p < POD_PARTS; p++)
-        for (int32_t stage = 0; stage < POD_STAGES; stage++)
+    }
+    for (int32_t p = 0; p < POD_PARTS; p++) {
+        for (int32_t stage = 0; stage < POD_STAGES; stage++) {
             car.body.part[p].version[stage] = make_part_box(p, stage);
+        }
+    }
     return car;
 }

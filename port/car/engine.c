@@ -12,10 +12,11 @@ static void change_gear(pod_engine *engine, pod_fixed speed, pod_fixed wheel_rpm
     const int32_t top = clamp(engine->gears, 1, POD_MAX_GEARS) - 1;
     int32_t gear = clamp(engine->gear, 0, top);
     const pod_fixed rpm = mul(wheel_rpm, engine->ratio[gear]);
-    if (speed > 0 && rpm > engine->shift_up && gear < top)
+    if (speed > 0 && rpm > engine->shift_up && gear < top) {
         gear++;
-    else if (rpm < engine->shift_down && gear > 0)
+    } else if (rpm < engine->shift_down && gear > 0) {
         gear--;
+    }
     engine->gear = gear;
     engine->rpm = mul(wheel_rpm, engine->ratio[gear]);
 }
@@ -26,8 +27,9 @@ static pod_fixed full_torque(const pod_engine *engine)
     const pod_fixed revs = clamp(divide(engine->rpm, engine->shift_up), 0, 2 * POD_ONE);
     const pod_fixed place = revs * SHIFT_UP_POINT;
     const int32_t point = place / POD_ONE;
-    if (point >= POD_TORQUE_POINTS - 1)
+    if (point >= POD_TORQUE_POINTS - 1) {
         return 0;
+    }
     const pod_fixed rise = sub(engine->torque[point + 1], engine->torque[point]);
     return add(engine->torque[point], mul(rise, place % POD_ONE));
 }

@@ -52,9 +52,11 @@ void pod_car_resize(pod_car *car, pod_vec size)
     const double factor[3] = {ratio(size.x, before.x), ratio(size.y, before.y),
                               ratio(size.z, before.z)};
 
-    for (int32_t p = 0; p < POD_PARTS; p++)
-        for (int32_t stage = 0; stage < POD_STAGES; stage++)
+    for (int32_t p = 0; p < POD_PARTS; p++) {
+        for (int32_t stage = 0; stage < POD_STAGES; stage++) {
             stretch_box(&car->body.part[p].version[stage], factor, high.z);
+        }
+    }
     for (int32_t w = 0; w < POD_WHEELS; w++) {
         stretch(&car->wheel[w].position.x, factor[0]);
         stretch(&car->wheel[w].position.y, factor[1]);
@@ -80,8 +82,9 @@ static void stiffen_spring(pod_wheel *wheel, double factor)
 static void strengthen_engine(pod_engine *engine, double factor)
 {
     pod_fixed lowest_gear = POD_ONE;
-    for (int32_t gear = 0; gear < POD_MAX_GEARS; gear++)
+    for (int32_t gear = 0; gear < POD_MAX_GEARS; gear++) {
         lowest_gear = greatest(lowest_gear, engine->ratio[gear]);
+    }
     const pod_fixed most = divide(INT32_MAX, lowest_gear);
     for (int32_t i = 0; i < POD_TORQUE_POINTS; i++) {
         stretch(&engine->torque[i], factor);
@@ -95,9 +98,11 @@ void pod_car_reweigh(pod_car *car, pod_fixed mass)
     pod_fixed *const followers[] = {&car->inertia.x, &car->inertia.y, &car->inertia.z,   &car->drag,
                                     &car->fin_front, &car->fin_rear,  &car->brakes.force};
     car->mass = mass;
-    for (size_t i = 0; i < sizeof followers / sizeof followers[0]; i++)
+    for (size_t i = 0; i < sizeof followers / sizeof followers[0]; i++) {
         stretch(followers[i], factor);
-    for (int32_t w = 0; w < POD_WHEELS; w++)
+    }
+    for (int32_t w = 0; w < POD_WHEELS; w++) {
         stiffen_spring(&car->wheel[w], factor);
+    }
     strengthen_engine(&car->engine, factor);
 }

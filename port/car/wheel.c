@@ -21,15 +21,18 @@ static bool lower_wheel(const pod_sim *sim, const pod_car *car, pod_wheel *wheel
     wheel->position.z = least(wheel->z_unloaded, wheel->z_max);
     const pod_vec axle = advance(car->position, car->axes.forward, wheel->position.x);
     const pod_vec mount = advance(axle, car->axes.left, wheel->position.y);
-    if (!sim->run->road_at(sim, &mount, ground))
+    if (!sim->run->road_at(sim, &mount, ground)) {
         return false;
+    }
     const pod_fixed tilt = dot(car->axes.up, ground->normal);
-    if (tilt <= sim->rules->min_tilt)
+    if (tilt <= sim->rules->min_tilt) {
         return false;
+    }
     const pod_fixed clearance = mul(sub(mount.z, ground->height), ground->normal.z);
     const pod_fixed hang = sub(divide(clearance, tilt), wheel->radius);
-    if (hang >= wheel->position.z)
+    if (hang >= wheel->position.z) {
         return false;
+    }
     wheel->position.z = greatest(hang, wheel->z_min);
     return true;
 }
@@ -71,8 +74,9 @@ static void point_tyre(const pod_car *car, patch *tyre)
 
 static pod_fixed engine_pull(const pod_car *car, const patch *tyre, pod_fixed thrust)
 {
-    if (car->drive != POD_DRIVE_FRONT && car->drive != POD_DRIVE_REAR)
+    if (car->drive != POD_DRIVE_FRONT && car->drive != POD_DRIVE_REAR) {
         return shift_down(thrust, 2);
+    }
     const bool driven = tyre->in_front == (car->drive == POD_DRIVE_FRONT);
     return driven ? halve(thrust) : 0;
 }
@@ -103,8 +107,9 @@ static pod_vec grip_road(const pod_rules *rules, const patch *tyre, pod_fixed wa
     const pod_fixed pressed = mul(wheel->load, surface);
     const pod_fixed along = limit(wanted_along, mul(wheel->traction, pressed));
     pod_fixed most_side = mul(wheel->grip, pressed);
-    if (along != wanted_along)
+    if (along != wanted_along) {
         most_side = mul(most_side, rules->slide_grip);
+    }
     const pod_fixed side = limit(wanted_side, most_side);
     wheel->contact = along != wanted_along || side != wanted_side ? POD_SLIDING : POD_ROLLING;
     return advance(scale(tyre->along, along), tyre->side, side);
@@ -129,8 +134,9 @@ void pod_roll_wheel(const pod_sim *sim, pod_car *car, int32_t wheel, pod_fixed t
                   .in_front = w == POD_WHEEL_FRONT_RIGHT || w == POD_WHEEL_FRONT_LEFT};
     tyre.wheel->load = 0;
     tyre.wheel->contact = POD_IN_AIR;
-    if (!lower_wheel(sim, car, tyre.wheel, &tyre.ground))
+    if (!lower_wheel(sim, car, tyre.wheel, &tyre.ground)) {
         return;
+    }
 
     tyre.arm = tyre_arm(sim->rules, tyre.wheel);
     tyre.velocity = point_velocity(car, tyre.arm);

@@ -76,16 +76,19 @@ void pod_contact(const pod_sim *sim, pod_car *a, pod_car *b, const pod_touch *to
 {
     party first = join_contact(sim, a, touch->point);
     party second = join_contact(sim, b, touch->point);
-    if (!first.near_parts || !second.near_parts)
+    if (!first.near_parts || !second.near_parts) {
         return; /* rule 4 */
+    }
 
     const pod_fixed closing = dot(vec_sub(a->velocity, b->velocity), touch->direction);
     count_contact(sim, a, b, touch, closing);
-    if (closing > 0)
+    if (closing > 0) {
         exchange_impulses(sim, &first, &second, touch->direction, closing);
+    }
     sim->run->push_apart(sim, a, b, touch);
-    if (closing > 0 && closing > sim->rules->hard_speed)
+    if (closing > 0 && closing > sim->rules->hard_speed) {
         hit_hard(sim, &first, &second, closing);
+    }
     place_after_contact(sim, a, b);
 }
 
@@ -98,9 +101,11 @@ void pod_impulse(const pod_sim *sim, pod_car *car, const pod_vec *direction, pod
     const pod_vec local = to_local(&car->axes, *direction);
     const pod_fixed alignment[] = {local.x, local.y, local.z};
     int32_t best = 0;
-    for (int32_t k = 1; k < 3; k++)
-        if (magnitude(alignment[k]) > magnitude(alignment[best]))
+    for (int32_t k = 1; k < 3; k++) {
+        if (magnitude(alignment[k]) > magnitude(alignment[best])) {
             best = k;
+        }
+    }
     car->velocity = advance(car->velocity, axes[best], alignment[best] < 0 ? neg(change) : change);
 }
 

@@ -15,8 +15,9 @@ static void set_frame(pod_model *model, const pod_car *car)
 /* Rule 8 (known): placing a model also turns its wheels, however often it is placed. */
 static void spin_wheels(pod_car *car, pod_fixed dt)
 {
-    for (int32_t w = 0; w < POD_WHEELS; w++)
+    for (int32_t w = 0; w < POD_WHEELS; w++) {
         increase(&car->wheel[w].spin, mul(car->wheel[w].spin_rate, dt));
+    }
 }
 
 void pod_model_place(const pod_sim *sim, pod_car *car)
@@ -37,8 +38,10 @@ static bool is_near(const pod_box *box, pod_vec point, pod_fixed margin)
 uint32_t pod_near_parts(const pod_sim *sim, const pod_car *car, const pod_vec *point)
 {
     uint32_t parts = 0;
-    for (int32_t p = 0; p < POD_PARTS; p++)
-        if (is_near(&car->body.part[p].box, *point, sim->rules->near_margin))
+    for (int32_t p = 0; p < POD_PARTS; p++) {
+        if (is_near(&car->body.part[p].box, *point, sim->rules->near_margin)) {
             parts |= 1U << p;
+        }
+    }
     return parts;
 }

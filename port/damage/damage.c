@@ -9,16 +9,18 @@ enum {
 /* That Sector means the near parts, and Global all six, is an inference. */
 static uint32_t parts_at_risk(int32_t mode, uint32_t near_parts)
 {
-    if (mode == POD_DAMAGE_GLOBAL)
+    if (mode == POD_DAMAGE_GLOBAL) {
         return ALL_PARTS;
+    }
     return mode == POD_DAMAGE_SECTOR ? near_parts & ALL_PARTS : 0;
 }
 
 static int32_t count_parts(uint32_t parts)
 {
     int32_t count = 0;
-    for (; parts; parts &= parts - 1)
+    for (; parts; parts &= parts - 1) {
         count++;
+    }
     return count;
 }
 
@@ -29,22 +31,27 @@ static void wear_part(const pod_sim *sim, pod_car *car, int32_t p, int32_t share
     pod_part *part = &car->body.part[p];
     const int32_t lost = least(share, part->health);
     part->health -= lost;
-    if (lost > 0)
+    if (lost > 0) {
         pod_report(sim, car, POD_EVENT_DAMAGE, p, lost);
-    if (part->health == 0)
+    }
+    if (part->health == 0) {
         sim->run->run_macro(sim, car, p);
+    }
 }
 
 /* Rule 10 (known): a hit shares out half its strength. That a remainder is lost is assumed. */
 void pod_damage(const pod_sim *sim, pod_car *car, uint32_t parts, int32_t strength)
 {
     const uint32_t hit = parts_at_risk(sim->state->damage_mode, parts);
-    if (car->shielded || strength <= 0 || !hit)
+    if (car->shielded || strength <= 0 || !hit) {
         return;
+    }
     const int32_t share = halve(strength) / count_parts(hit);
-    for (int32_t p = 0; p < POD_PARTS; p++)
-        if (hit & (1U << p))
+    for (int32_t p = 0; p < POD_PARTS; p++) {
+        if (hit & (1U << p)) {
             wear_part(sim, car, p, share);
+        }
+    }
 }
 
 /* Rule 12 (known): a hurt wheel keeps only a share of its grip, and may roll heavier. */
@@ -93,9 +100,11 @@ static void renew_wheel(pod_wheel *wheel)
 void pod_restore(const pod_sim *sim, pod_car *car)
 {
     const int32_t *first_macro = sim->world->level.header->first_macro;
-    for (int32_t p = 0; p < POD_PARTS; p++)
+    for (int32_t p = 0; p < POD_PARTS; p++) {
         renew_part(&car->body.part[p], car->body.full_health, first_macro[p]);
-    for (int32_t w = 0; w < POD_WHEELS; w++)
+    }
+    for (int32_t w = 0; w < POD_WHEELS; w++) {
         renew_wheel(&car->wheel[w]);
+    }
     sim->run->fit_hull(sim, car);
 }

@@ -42,11 +42,13 @@ void pod_run_macro(const pod_sim *sim, pod_car *car, int32_t part)
     const int32_t p = clamp(part, 0, POD_PARTS - 1);
     pod_part *broken = &car->body.part[p];
     const int32_t first = broken->macro;
-    if (first < 0 || first >= level->macro_count)
+    if (first < 0 || first >= level->macro_count) {
         return;
+    }
     broken->macro = POD_NO_MACRO;
     increase(&car->count.parts_broken, 1);
-    for (int32_t op = first; op != POD_NO_MACRO; op = level->macros[op].next)
+    for (int32_t op = first; op != POD_NO_MACRO; op = level->macros[op].next) {
         perform(sim, car, broken, &level->macros[op]);
+    }
     pod_report(sim, car, POD_EVENT_PART_BROKEN, p, broken->stage);
 }

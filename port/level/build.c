@@ -21,8 +21,9 @@ typedef struct {
 pod_level_def pod_default_level_def(void)
 {
     pod_level_def def = {.damage_mode = POD_DAMAGE_OFF, .laps = DEFAULT_LAPS};
-    for (int32_t p = 0; p < POD_PARTS; p++)
+    for (int32_t p = 0; p < POD_PARTS; p++) {
         def.first_macro[p] = POD_NO_MACRO;
+    }
     return def;
 }
 
@@ -30,11 +31,13 @@ pod_level_def pod_default_level_def(void)
 static bool take(draft *d, int32_t section, const void *items, size_t count)
 {
     const int64_t number = (uint64_t)count > INT64_MAX ? INT64_MAX : (int64_t)count;
-    if (!pod_check_count(section, number, d->error))
+    if (!pod_check_count(section, number, d->error)) {
         return false;
-    if (count > 0 && !items)
+    }
+    if (count > 0 && !items) {
         return pod_fail(d->error, "level: %zu %s are counted, but their pointer is NULL", count,
                         pod_section_form_of(section)->name);
+    }
     d->items[section] = items;
     d->header.section[section].count = (int32_t)count;
     return true;
@@ -57,8 +60,9 @@ static void *make_room(draft *d, int32_t section, size_t count)
 {
     const size_t item_size = (size_t)pod_section_form_of(section)->item_words * WORD_BYTES;
     void *room = calloc(count + 1, item_size);
-    if (!room)
+    if (!room) {
         pod_fail_memory(d->error);
+    }
     d->items[section] = room;
     d->owned[section] = room;
     return room;
@@ -67,18 +71,21 @@ static void *make_room(draft *d, int32_t section, size_t count)
 static bool shape_cars(draft *d, const pod_level_def *def)
 {
     pod_car_record *records = make_room(d, SECTION_CARS, def->car_count);
-    if (!records)
+    if (!records) {
         return false;
-    for (size_t i = 0; i < def->car_count; i++)
+    }
+    for (size_t i = 0; i < def->car_count; i++) {
         records[i] = pod_car_pack(&def->cars[i]);
+    }
     return true;
 }
 
 static bool supply_macros(draft *d)
 {
     pod_macro_op *ops = make_room(d, SECTION_MACROS, STANDARD_OPS);
-    if (!ops)
+    if (!ops) {
         return false;
+    }
     pod_standard_macros(ops, d->header.first_macro);
     return take(d, SECTION_MACROS, ops, STANDARD_OPS);
 }
@@ -86,15 +93,17 @@ static bool supply_macros(draft *d)
 static bool shape_roads(draft *d, const pod_level_def *def)
 {
     pod_road *roads = make_room(d, SECTION_ROADS, 2 * def->road_count);
-    if (!roads)
+    if (!roads) {
         return false;
+    }
     int32_t count = 0;
     for (size_t i = 0; i < def->road_count; i++) {
         const pod_face *face = &def->roads[i];
         if (!pod_check_face(face, "road", i, d->error) ||
             !pod_check_range(face->slipperiness, 0, MAX_SLIPPERINESS, d->error,
-                             "level: road %zu: slipperiness", i))
+                             "level: road %zu: slipperiness", i)) {
             return false;
+        }
         count += pod_shape_roads(face, roads + count);
     }
     d->header.section[SECTION_ROADS].count = count;
@@ -105,12 +114,14 @@ static bool shape_roads(draft *d, const pod_level_def *def)
 static bool shape_walls(draft *d, const pod_level_def *def)
 {
     pod_wall *walls = make_room(d, SECTION_WALLS, def->wall_count);
-    if (!walls)
+    if (!walls) {
         return false;
+    }
     int32_t count = 0;
     for (size_t i = 0; i < def->wall_count; i++) {
-        if (!pod_check_face(&def->walls[i], "wall", i, d->error))
+        if (!pod_check_face(&def->walls[i], "wall", i, d->error)) {
             return false;
+        }
         count += pod_shape_wall(&def->walls[i], walls + count);
     }
     d->header.section[SECTION_WALLS].count = count;
@@ -120,12 +131,14 @@ static bool shape_walls(draft *d, const pod_level_def *def)
 static bool shape_zones(draft *d, const pod_level_def *def)
 {
     pod_zone *zones = make_room(d, SECTION_ZONES, def->zone_count);
-    if (!zones)
+    if (!zones) {
         return false;
+    }
     for (size_t i = 0; i < def->zone_count; i++) {
         zones[i] = def->zones[i];
-        if (!pod_shape_zone(&zones[i], i, d->error))
+        if (!pod_shape_zone(&zones[i], i, d->error)) {
             return false;
+        }
     }
     return true;
 }
@@ -141,10 +154,12 @@ static bool add_index(draft *d, int32_t section, int32_t indexed,
 {
     const int32_t count = d->header.section[indexed].count;
     pod_footprint *footprints = calloc((size_t)count + 1, sizeof *footprints);
-    if (!footprints)
+    if (!footprints) {
         return pod_fail_memory(d->error);
-    for (int32_t i = 0; i < count; i++)
+    }
+    for (int32_t i = 0; i < count; i++) {
         footprints[i] = footprint(d->items[indexed], i);
+    }
     d->owned[section] = pod_index_build(footprints, count, &d->header.section[section].count);
     d->items[section] = d->owned[section];
     free(footprints);
@@ -169,8 +184,9 @@ static uint8_t *put_words(uint8_t *to, const void *words, int32_t count)
     for (size_t i = 0; i < (size_t)count; i++) {
         uint32_t word;
         memcpy(&word, (const uint8_t *)words + i * WORD_BYTES, sizeof word);
-        for (int bit = 0; bit < 32; bit += 8)
+        for (int bit = 0; bit < 32; bit += 8) {
             *to++ = (uint8_t)(word >> bit);
+        }
     }
     return to;
 }
@@ -185,11 +201,13 @@ static bool write_block(draft *d, pod_level *level)
     }
     const size_t size = (size_t)header->length * WORD_BYTES;
     uint8_t *bytes = malloc(size);
-    if (!bytes)
+    if (!bytes) {
         return pod_fail_memory(d->error);
+    }
     uint8_t *to = put_words(bytes, header, WORDS_IN(pod_level_header));
-    for (int32_t s = 0; s < SECTIONS; s++)
+    for (int32_t s = 0; s < SECTIONS; s++) {
         to = put_words(to, d->items[s], section_words(d, s));
+    }
     *level = (pod_level){bytes, size};
     return true;
 }
@@ -206,8 +224,9 @@ bool pod_level_build(const pod_level_def *def, pod_level *level, pod_error *erro
     const bool built = take_all(&d, def) && shape_all(&d, def) &&
                        pod_check_contents(&d.header, d.items, error) && index_all(&d) &&
                        write_block(&d, level);
-    for (int32_t s = 0; s < SECTIONS; s++)
+    for (int32_t s = 0; s < SECTIONS; s++) {
         free(d.owned[s]);
+    }
     return built;
 }
 

@@ -5,8 +5,9 @@
 
 bool pod_fail(pod_error *error, const char *format, ...)
 {
-    if (!error)
+    if (!error) {
         return false;
+    }
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->text, sizeof error->text, format, arguments);
@@ -22,16 +23,18 @@ bool pod_fail_memory(pod_error *error)
 bool pod_check_range(int64_t value, int64_t low, int64_t high, pod_error *error, const char *what,
                      ...)
 {
-    if (low <= value && value <= high)
+    if (low <= value && value <= high) {
         return true;
+    }
     char name[sizeof error->text];
     va_list arguments;
     va_start(arguments, what);
     vsnprintf(name, sizeof name, what, arguments);
     va_end(arguments);
-    if (low == high)
+    if (low == high) {
         return pod_fail(error, "%s is %lld, but must be %lld", name, (long long)value,
                         (long long)low);
+    }
     return pod_fail(error, "%s is %lld, but must be %lld to %lld", name, (long long)value,
                     (long long)low, (long long)high);
 }

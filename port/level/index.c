@@ -50,8 +50,9 @@ static int64_t most_entries(const grid *g)
 static bool suits_most_items(const grid *g)
 {
     int32_t suited = 0;
-    for (int32_t i = 0; i < g->count; i++)
+    for (int32_t i = 0; i < g->count; i++) {
         suited += square_count(g, i) <= SQUARES_PER_ITEM;
+    }
     return 2 * suited >= g->count;
 }
 
@@ -59,18 +60,21 @@ static bool suits_most_items(const grid *g)
 static int64_t fit_buckets(grid *g)
 {
     g->buckets = 1;
-    while (g->buckets < 2 * g->count)
+    while (g->buckets < 2 * g->count) {
         g->buckets *= 2;
-    while (most_entries(g) > (int64_t)ENTRIES_PER_ITEM * g->count)
+    }
+    while (most_entries(g) > (int64_t)ENTRIES_PER_ITEM * g->count) {
         g->buckets /= 2;
+    }
     return most_entries(g) / g->buckets;
 }
 
 static grid choose_grid(const pod_footprint *items, int32_t count)
 {
     grid trial = {.items = items, .count = count, .shift = FINEST_SHIFT, .buckets = 1};
-    while (!suits_most_items(&trial))
+    while (!suits_most_items(&trial)) {
         trial.shift++;
+    }
 
     /* A look-up reads the items of its own square, which are four times as many each time that
      * the squares double, and those of the other squares in its bucket. */
@@ -95,32 +99,38 @@ typedef struct {
 
 static void list_in_bucket(const listing *list, uint32_t bucket, int32_t item)
 {
-    if (list->last_item[bucket] == item)
+    if (list->last_item[bucket] == item) {
         return;
+    }
     list->last_item[bucket] = item;
-    if (list->entries)
+    if (list->entries) {
         list->entries[list->cursor[bucket]] = item;
+    }
     list->cursor[bucket]++;
 }
 
 static void list_item(const grid *g, const listing *list, int32_t item)
 {
     if (square_count(g, item) >= g->buckets) {
-        for (int32_t bucket = 0; bucket < g->buckets; bucket++)
+        for (int32_t bucket = 0; bucket < g->buckets; bucket++) {
             list_in_bucket(list, (uint32_t)bucket, item);
+        }
         return;
     }
     const pod_footprint s = squares_of(g, item);
-    for (int32_t row = s.low.y; row <= s.high.y; row++)
-        for (int32_t column = s.low.x; column <= s.high.x; column++)
+    for (int32_t row = s.low.y; row <= s.high.y; row++) {
+        for (int32_t column = s.low.x; column <= s.high.x; column++) {
             list_in_bucket(list, hash_square(column, row, g->buckets), item);
+        }
+    }
 }
 
 static void list_items(const grid *g, const listing *list)
 {
     memset(list->last_item, -1, (size_t)g->buckets * sizeof *list->last_item);
-    for (int32_t item = 0; item < g->count; item++)
+    for (int32_t item = 0; item < g->count; item++) {
         list_item(g, list, item);
+    }
 }
 
 /* Makes each bucket's count the place where it starts. */

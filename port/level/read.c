@@ -14,16 +14,19 @@ static int32_t word_at(const uint8_t *bytes, size_t position)
 
 bool pod_level_check_block(const uint8_t *bytes, size_t size, pod_error *error)
 {
-    if (size < WORD_BYTES || word_at(bytes, 0) != LEVEL_MAGIC)
+    if (size < WORD_BYTES || word_at(bytes, 0) != LEVEL_MAGIC) {
         return pod_fail(error, "level: it does not start with PODL, so it is not a level");
-    if (size < sizeof(pod_level_header))
+    }
+    if (size < sizeof(pod_level_header)) {
         return pod_fail(error, "level: it ends inside its header, after %zu bytes", size);
+    }
     const int32_t length = word_at(bytes, 2);
     if (!pod_check_range(word_at(bytes, 1), LEVEL_VERSION, LEVEL_VERSION, error,
                          "level: version") ||
         !pod_check_range(length, WORDS_IN(pod_level_header), LEVEL_MAX_WORDS, error,
-                         "level: the length in words"))
+                         "level: the length in words")) {
         return false;
+    }
     const size_t expected = (size_t)length * WORD_BYTES;
     return size == expected ||
            pod_fail(error, "level: it has %zu bytes, but its header says %zu", size, expected);
@@ -33,12 +36,14 @@ static bool check_section(const pod_level_header *header, int32_t number, pod_er
 {
     const pod_section *section = &header->section[number];
     const pod_section_form *form = pod_section_form_of(number);
-    if (!pod_check_count(number, section->count, error))
+    if (!pod_check_count(number, section->count, error)) {
         return false;
+    }
     const int32_t header_end = SECTION_TABLE_AT + header->section_count * WORDS_IN(pod_section);
     const int64_t end = section->position + (int64_t)section->count * form->item_words;
-    if (section->position >= (section->count ? header_end : 0) && end <= header->length)
+    if (section->position >= (section->count ? header_end : 0) && end <= header->length) {
         return true;
+    }
     return pod_fail(error, "level: the %s run from word %d to %lld, outside words %d to %d",
                     form->name, section->position, (long long)end, header_end, header->length);
 }
@@ -48,11 +53,13 @@ static bool find_sections(const int32_t *words, const void *items[SECTIONS], pod
     const pod_level_header *header = (const pod_level_header *)words;
     const int32_t room = (header->length - SECTION_TABLE_AT) / WORDS_IN(pod_section);
     if (!pod_check_range(header->section_count, SECTIONS, room, error,
-                         "level: the number of sections"))
+                         "level: the number of sections")) {
         return false;
+    }
     for (int32_t s = 0; s < SECTIONS; s++) {
-        if (!check_section(header, s, error))
+        if (!check_section(header, s, error)) {
             return false;
+        }
         items[s] = words + header->section[s].position;
     }
     return true;
@@ -65,19 +72,22 @@ static bool check_buckets(const pod_index *index, int32_t entries, int32_t item_
     const int32_t *start = index->start;
     if (!pod_check_range(start[0], 0, 0, error, "level: %s index: the first start", name) ||
         !pod_check_range(start[index->buckets], entries, entries, error,
-                         "level: %s index: the last start", name))
+                         "level: %s index: the last start", name)) {
         return false;
+    }
     for (int32_t h = 0; h < index->buckets; h++) {
         if (!pod_check_range(start[h + 1], start[h], entries, error, "level: %s index: start %d",
-                             name, h + 1))
+                             name, h + 1)) {
             return false;
+        }
         int32_t previous = -1;
         for (int32_t i = start[h]; i < start[h + 1]; i++) {
             const int32_t item = index->items[i];
-            if (item <= previous || item >= item_count)
+            if (item <= previous || item >= item_count) {
                 return pod_fail(
                     error, "level: %s index: bucket %d lists item %d, which is %s", name, h, item,
                     item < 0 || item >= item_count ? "not in the level" : "out of order");
+            }
             previous = item;
         }
     }
@@ -91,10 +101,12 @@ static bool read_index(const int32_t *level, pod_section section, pod_section in
     const int32_t room = section.count - INDEX_HEADER_WORDS - 1;
     const int32_t buckets = words[1];
     if (!pod_check_range(words[0], 0, MAX_SHIFT, error, "level: %s index: shift", name) ||
-        !pod_check_range(buckets, 1, room, error, "level: %s index: buckets", name))
+        !pod_check_range(buckets, 1, room, error, "level: %s index: buckets", name)) {
         return false;
-    if (buckets & (buckets - 1))
+    }
+    if (buckets & (buckets - 1)) {
         return pod_fail(error, "level: %s index: %d buckets is not a power of two", name, buckets);
+    }
     const int32_t *start = words + INDEX_HEADER_WORDS;
     *index = (pod_index){words[0], buckets, start, start + buckets + 1};
     return check_buckets(index, room - buckets, indexed.count, name, error);
@@ -103,13 +115,15 @@ static bool read_index(const int32_t *level, pod_section section, pod_section in
 bool pod_level_read(const uint8_t *bytes, size_t size, int32_t *words, pod_level_view *view,
                     pod_error *error)
 {
-    for (size_t i = 0; i < size / WORD_BYTES; i++)
+    for (size_t i = 0; i < size / WORD_BYTES; i++) {
         words[i] = word_at(bytes, i);
+    }
     const pod_level_header *header = (const pod_level_header *)words;
     const pod_section *section = header->section;
     const void *items[SECTIONS] = {NULL};
-    if (!find_sections(words, items, error) || !pod_check_contents(header, items, error))
+    if (!find_sections(words, items, error) || !pod_check_contents(header, items, error)) {
         return false;
+    }
     *view = (pod_level_view){
         .header = header,
         .cars = items[SECTION_CARS],

@@ -23,8 +23,9 @@ typedef struct {
 static bounds bounds_of(const pod_vec *corners, int32_t count)
 {
     bounds box = {corners[0], corners[0]};
-    for (int32_t k = 1; k < count; k++)
+    for (int32_t k = 1; k < count; k++) {
         box = (bounds){vec_least(box.low, corners[k]), vec_greatest(box.high, corners[k])};
+    }
     return box;
 }
 
@@ -38,8 +39,9 @@ static bool spans_a_word(bounds box)
 bool pod_check_face(const pod_face *face, const char *kind, size_t number, pod_error *error)
 {
     if (!pod_check_range(face->corner_count, 3, 4, error, "level: %s %zu: corner_count", kind,
-                         number))
+                         number)) {
         return false;
+    }
     return spans_a_word(bounds_of(face->corner, face->corner_count)) ||
            pod_fail(error, "level: %s %zu is 32,768 m across or more; split it", kind, number);
 }
@@ -63,8 +65,9 @@ static int turn_of(pod_vec a, pod_vec b, pod_vec c)
 
 static pod_vec unit_vector(wide_vec v)
 {
-    while ((llabs(v.x) | llabs(v.y) | llabs(v.z)) >= 1 << 30)
+    while ((llabs(v.x) | llabs(v.y) | llabs(v.z)) >= 1 << 30) {
         v = (wide_vec){v.x / 2, v.y / 2, v.z / 2};
+    }
     const double size = sqrt((double)(v.x * v.x + v.y * v.y + v.z * v.z));
     return (pod_vec){pod_fixed_from_double((double)v.x / size),
                      pod_fixed_from_double((double)v.y / size),
@@ -77,12 +80,14 @@ static int32_t shape_triangle(pod_vec a, pod_vec b, pod_vec c, int32_t slipperin
     const pod_vec second = clockwise ? c : b;
     const pod_vec third = clockwise ? b : c;
     const wide_vec area = area_of(a, second, third, third);
-    if (area.z == 0)
+    if (area.z == 0) {
         return 0;
+    }
     const double slope_x = (double)-area.x / (double)area.z;
     const double slope_y = (double)-area.y / (double)area.z;
-    if (fabs(slope_x) > STEEPEST_SLOPE || fabs(slope_y) > STEEPEST_SLOPE)
+    if (fabs(slope_x) > STEEPEST_SLOPE || fabs(slope_y) > STEEPEST_SLOPE) {
         return 0;
+    }
     *road = (pod_road){a,
                        second,
                        third,
@@ -96,8 +101,9 @@ static int32_t shape_triangle(pod_vec a, pod_vec b, pod_vec c, int32_t slipperin
 int32_t pod_shape_roads(const pod_face *face, pod_road roads[2])
 {
     const pod_vec *v = face->corner;
-    if (face->corner_count == 3)
+    if (face->corner_count == 3) {
         return shape_triangle(v[0], v[1], v[2], face->slipperiness, roads);
+    }
     /* If a corner points inwards, only one of the diagonals lies inside. */
     const int32_t k = turn_of(v[0], v[1], v[2]) * turn_of(v[0], v[2], v[3]) < 0;
     const int32_t count = shape_triangle(v[k], v[k + 1], v[k + 2], face->slipperiness, roads);
@@ -110,8 +116,9 @@ int32_t pod_shape_wall(const pod_face *face, pod_wall *wall)
     const pod_vec *v = face->corner;
     const pod_vec last = v[face->corner_count - 1];
     const wide_vec area = area_of(v[0], v[1], v[2], last);
-    if (area.x == 0 && area.y == 0 && area.z == 0)
+    if (area.x == 0 && area.y == 0 && area.z == 0) {
         return 0;
+    }
     const bounds box = bounds_of(v, face->corner_count);
     *wall = (pod_wall){{v[0], v[1], v[2], last}, unit_vector(area), box.low, box.high};
     return 1;
@@ -119,18 +126,21 @@ int32_t pod_shape_wall(const pod_face *face, pod_wall *wall)
 
 static void zone_corners(const pod_zone *zone, pod_vec corners[4])
 {
-    for (int32_t k = 0; k < 4; k++)
+    for (int32_t k = 0; k < 4; k++) {
         corners[k] = (pod_vec){zone->corner[k].x, zone->corner[k].y, 0};
+    }
 }
 
 bool pod_shape_zone(pod_zone *zone, size_t number, pod_error *error)
 {
     pod_vec v[4];
     zone_corners(zone, v);
-    if (!spans_a_word(bounds_of(v, 4)))
+    if (!spans_a_word(bounds_of(v, 4))) {
         return pod_fail(error, "level: zone %zu is 32,768 m across or more; split it", number);
-    if (zone->bottom > zone->top)
+    }
+    if (zone->bottom > zone->top) {
         return pod_fail(error, "level: zone %zu has its bottom above its top", number);
+    }
     bool left = false;
     bool right = false;
     for (int32_t k = 0; k < 4; k++) {
@@ -138,9 +148,10 @@ bool pod_shape_zone(pod_zone *zone, size_t number, pod_error *error)
         left |= turn > 0;
         right |= turn < 0;
     }
-    if (left == right)
+    if (left == right) {
         return pod_fail(error, "level: zone %zu %s", number,
                         left ? "is not convex" : "has no area");
+    }
     if (right) {
         zone->corner[1] = from_above(v[3]);
         zone->corner[3] = from_above(v[1]);

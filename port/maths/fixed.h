@@ -84,11 +84,13 @@ static inline pod_fixed mul(pod_fixed a, pod_fixed b)
 /* Truncates and saturates. Dividing by 0 gives 0. */
 static inline pod_fixed divide(pod_fixed a, pod_fixed b)
 {
-    if (b == 0)
+    if (b == 0) {
         return 0;
+    }
     const int64_t quotient = (int64_t)a * POD_ONE / b;
-    if (quotient > INT32_MAX)
+    if (quotient > INT32_MAX) {
         return INT32_MAX;
+    }
     return quotient < -INT32_MAX ? -INT32_MAX : (pod_fixed)quotient;
 }
 

@@ -4,8 +4,9 @@
 
 pod_fixed pod_fixed_from_double(double value)
 {
-    if (isnan(value))
+    if (isnan(value)) {
         return 0;
+    }
     return (pod_fixed)fmax(INT32_MIN, fmin(round(value * POD_ONE), INT32_MAX));
 }
 

@@ -126,8 +126,9 @@ static inline int quarterings(uint64_t value)
     /* Straight down to 15 bits or fewer, which leaves the loop one turn at most. */
     count = (64 - __builtin_clzll(value | ROOT_TABLE_SIZE) - 14) / 2;
 #endif
-    while (value >> (2 * count) >= ROOT_TABLE_SIZE)
+    while (value >> (2 * count) >= ROOT_TABLE_SIZE) {
         count++;
+    }
     return count;
 }
 
@@ -149,9 +150,10 @@ static inline pod_fixed length(pod_vec v)
 static inline pod_fixed normalise(pod_vec *v)
 {
     const pod_fixed n = length(*v);
-    if (n != 0)
+    if (n != 0) {
         *v = (pod_vec){low_word(v->x * 0x1p32 / n + ROUNDER), low_word(v->y * 0x1p32 / n + ROUNDER),
                        low_word(v->z * 0x1p32 / n + ROUNDER)};
+    }
     return n;
 }
 

@@ -16,10 +16,11 @@ static void cross_line(const pod_sim *sim, pod_car *car)
         pod_report(sim, car, POD_EVENT_LAP, race->lap, race->last_lap);
     }
     race->lap_start = sim->state->clock;
-    if (race->lap >= sim->state->laps)
+    if (race->lap >= sim->state->laps) {
         race->finished = 1;
-    else
+    } else {
         race->lap++;
+    }
 }
 
 /* A car that has finished still follows the gates, so that it is put back in the right place. */
@@ -27,26 +28,32 @@ void pod_pass_gate(const pod_sim *sim, pod_car *car, const pod_vec *from)
 {
     const pod_level_view *level = &sim->world->level;
     pod_race_record *race = &car->race;
-    if (level->gate_count == 0)
+    if (level->gate_count == 0) {
         return;
+    }
     const int32_t gate = clamp(race->next_gate, 0, level->gate_count - 1);
-    if (!passes(&level->gates[gate], *from, car->position))
+    if (!passes(&level->gates[gate], *from, car->position)) {
         return;
+    }
     race->next_gate = (gate + 1) % level->gate_count;
-    if (race->finished)
+    if (race->finished) {
         return;
+    }
     increase(&race->gates_passed, 1);
     race->gate_time = sim->state->clock;
-    if (gate == 0)
+    if (gate == 0) {
         cross_line(sim, car);
+    }
 }
 
 static bool is_ahead(const pod_car *a, const pod_car *b)
 {
-    if (a->race.gates_passed != b->race.gates_passed)
+    if (a->race.gates_passed != b->race.gates_passed) {
         return a->race.gates_passed > b->race.gates_passed;
-    if (a->race.gate_time != b->race.gate_time)
+    }
+    if (a->race.gate_time != b->race.gate_time) {
         return a->race.gate_time < b->race.gate_time;
+    }
     return a < b;
 }
 
@@ -56,8 +63,9 @@ void pod_rank_cars(const pod_sim *sim)
     const int32_t count = car_count(sim);
     for (int32_t i = 0; i < count; i++) {
         int32_t ahead = 0;
-        for (int32_t other = 0; other < count; other++)
+        for (int32_t other = 0; other < count; other++) {
             ahead += is_ahead(&cars[other], &cars[i]);
+        }
         cars[i].race.place = 1 + ahead;
     }
 }

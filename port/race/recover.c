@@ -22,8 +22,9 @@ void pod_recover(const pod_sim *sim, pod_car *car)
     bool lost = outlasts(&car->timer.stuck, is_stuck(rules, car), dt, rules->stuck_seconds);
     lost |= outlasts(&car->timer.overturned, overturned, dt, rules->overturned_seconds);
     lost |= outlasts(&car->timer.off_track, !car->over_road, dt, rules->off_track_seconds);
-    if (lost)
+    if (lost) {
         sim->run->put_back(sim, car);
+    }
 }
 
 /* Each word is quartered, so that the sum fits. */
@@ -37,8 +38,9 @@ static pod_fixed rough_distance(pod_vec from, pod_vec to)
 /* Of the spots that lead to the car's next gate; NULL if there are none. */
 static const pod_spot *nearest_spot(const pod_level_view *level, const pod_car *car)
 {
-    if (level->gate_count == 0)
+    if (level->gate_count == 0) {
         return NULL;
+    }
     const pod_gate *gate = &level->gates[clamp(car->race.next_gate, 0, level->gate_count - 1)];
     const pod_spot *nearest = NULL;
     pod_fixed shortest = INT32_MAX;
@@ -57,8 +59,9 @@ static pod_spot landing_place(const pod_sim *sim, const pod_car *car)
 {
     const pod_level_view *level = &sim->world->level;
     const pod_spot *spot = nearest_spot(level, car);
-    if (!spot) /* A state may hold more cars than its level. */
+    if (!spot) { /* A state may hold more cars than its level. */
         return level->cars[least(car_number(sim, car), level->car_count - 1)].start;
+    }
     return (pod_spot){advance(spot->position, spot->up, sim->rules->put_back_height), spot->forward,
                       spot->up};
 }

@@ -28,8 +28,9 @@ bool pod_road_at(const pod_sim *sim, const pod_vec *point, pod_ground *ground)
     *ground = (pod_ground){0};
     for (const int32_t *number = roads.first; number < roads.end; number++) {
         const pod_road *road = &level->roads[*number];
-        if (!covers(road, place))
+        if (!covers(road, place)) {
             continue;
+        }
         const pod_fixed height = height_at(road, place);
         if (height <= ceiling && (!found || height > ground->height)) {
             *ground = (pod_ground){height, road->normal, road->slipperiness};
@@ -45,8 +46,9 @@ static pod_fixed depth_in_road(const pod_sim *sim, const pod_car *car, pod_vec p
                                pod_ground *ground)
 {
     const pod_vec above = {point.x, point.y, car->position.z};
-    if (!sim->run->road_at(sim, &above, ground))
+    if (!sim->run->road_at(sim, &above, ground)) {
         return 0;
+    }
     return mul(sub(ground->height, point.z), ground->normal.z);
 }
 
@@ -56,19 +58,22 @@ void pod_hit_floor(const pod_sim *sim, pod_car *car)
     const pod_rules *rules = sim->rules;
     pod_ground ground;
     car->over_road = sim->run->road_at(sim, &car->position, &ground);
-    if (!car->over_road)
+    if (!car->over_road) {
         return;
+    }
     const pod_vec arm = touching_corner(rules, car, ground.normal);
     const pod_fixed depth = depth_in_road(sim, car, point_position(car, arm), &ground);
-    if (depth <= 0)
+    if (depth <= 0) {
         return;
+    }
     car->position = advance(car->position, ground.normal, depth);
     const pod_fixed closing = sim->run->bounce(sim, car, &ground.normal, &arm, rules->floor_bounce,
                                                rules->floor_friction);
-    if (closing > 0)
+    if (closing > 0) {
         pod_report_touch(sim, car,
                          (pod_event){.kind = POD_EVENT_FLOOR,
                                      .amount = closing,
                                      .point = point_position(car, arm),
                                      .normal = ground.normal});
+    }
 }

@@ -33,8 +33,9 @@ static side side_of(const pod_wall *wall, const pod_car *car)
 /* Where the car's centre went through the plane, or else the plane's point nearest to it. */
 static pod_vec meeting_point(const pod_car *car, const side *facing)
 {
-    if (facing->distance >= 0)
+    if (facing->distance >= 0) {
         return retreat(car->position, facing->normal, facing->distance);
+    }
     const pod_fixed way = sub(facing->anchor_distance, facing->distance);
     return advance(car->anchor, vec_sub(car->position, car->anchor),
                    divide(facing->anchor_distance, way));
@@ -56,27 +57,32 @@ static void rebound(const pod_sim *sim, pod_car *car, pod_vec normal)
     const pod_vec arm = touching_corner(rules, car, normal);
     const pod_fixed closing =
         sim->run->bounce(sim, car, &normal, &arm, rules->wall_bounce, rules->wall_friction);
-    if (closing > 0)
+    if (closing > 0) {
         pod_report_touch(sim, car,
                          (pod_event){.kind = POD_EVENT_WALL,
                                      .amount = closing,
                                      .point = point_position(car, arm),
                                      .normal = normal});
-    if (closing > rules->hard_speed)
+    }
+    if (closing > rules->hard_speed) {
         hit_hard(sim, car, arm, closing);
+    }
 }
 
 /* True if the car touched the wall. */
 static bool meet_wall(const pod_sim *sim, pod_car *car, const pod_wall *wall)
 {
-    if (!within(wall, car->position, WALL_RANGE))
+    if (!within(wall, car->position, WALL_RANGE)) {
         return false;
+    }
     const side facing = side_of(wall, car);
     const pod_fixed room = reach(&car->axes, car->hull.half, facing.normal);
-    if (facing.distance >= room)
+    if (facing.distance >= room) {
         return false;
-    if (!within(wall, meeting_point(car, &facing), sim->rules->wall_margin))
+    }
+    if (!within(wall, meeting_point(car, &facing), sim->rules->wall_margin)) {
         return false;
+    }
     car->position = advance(car->position, facing.normal, sub(room, facing.distance));
     rebound(sim, car, facing.normal);
     return true;
@@ -84,8 +90,9 @@ static bool meet_wall(const pod_sim *sim, pod_car *car, const pod_wall *wall)
 
 static bool gone_through(const pod_rules *rules, const pod_car *car, const pod_wall *wall)
 {
-    if (!within(wall, car->position, WALL_RANGE))
+    if (!within(wall, car->position, WALL_RANGE)) {
         return false;
+    }
     const side facing = side_of(wall, car);
     return facing.distance < 0 && within(wall, meeting_point(car, &facing), rules->wall_margin);
 }
@@ -106,9 +113,11 @@ void pod_hit_walls(const pod_sim *sim, pod_car *car)
     const pod_level_view *level = &sim->world->level;
     const pod_bucket walls = lookup(&level->wall_index, car->position);
     bool touched = false;
-    for (const int32_t *number = walls.first; number < walls.end; number++)
+    for (const int32_t *number = walls.first; number < walls.end; number++) {
         touched |= meet_wall(sim, car, &level->walls[*number]);
-    if (touched)
+    }
+    if (touched) {
         undo_escape(sim, car, walls);
+    }
     car->anchor = car->position;
 }

@@ -9,13 +9,15 @@ enum {
 void pod_report_touch(const pod_sim *sim, const pod_car *car, pod_event event)
 {
     pod_events *events = sim->events;
-    if (!events)
+    if (!events) {
         return;
+    }
     event.car = car_number(sim, car);
-    if (events->count < POD_MAX_EVENTS)
+    if (events->count < POD_MAX_EVENTS) {
         events->event[events->count++] = event;
-    else
+    } else {
         events->dropped++;
+    }
 }
 
 void pod_report(const pod_sim *sim, const pod_car *car, pod_event_kind kind, int32_t other,

@@ -42,8 +42,9 @@ void pod_step(const pod_sim *sim)
     pod_state *state = sim->state;
     state->step_time = sim->run->cut_frame(sim, state->frame_time);
     increase(&state->clock, state->step_time);
-    for (int32_t i = 0; i < car_count(sim); i++)
+    for (int32_t i = 0; i < car_count(sim); i++) {
         sim->run->car_step(sim, &state->car[i]);
+    }
     sim->run->collision_pass(sim);
     sim->run->rank_cars(sim);
 }

@@ -15,16 +15,18 @@ pod_world_def pod_default_world_def(void)
 
 static pod_world *load(const pod_rules *rules, const uint8_t *bytes, size_t size, pod_error *error)
 {
-    if (!pod_level_check_block(bytes, size, error))
+    if (!pod_level_check_block(bytes, size, error)) {
         return NULL;
+    }
     pod_world *world = malloc(sizeof *world + size);
     if (!world) {
         pod_fail_memory(error);
         return NULL;
     }
     world->rules = *rules;
-    if (pod_level_read(bytes, size, world->words, &world->level, error))
+    if (pod_level_read(bytes, size, world->words, &world->level, error)) {
         return world;
+    }
     free(world);
     return NULL;
 }
@@ -41,8 +43,9 @@ static pod_world *load_trackless(const pod_rules *rules, pod_error *error)
     def.cars = cars;
     def.car_count = POD_MAX_CARS;
     pod_level level;
-    if (!pod_level_build(&def, &level, error))
+    if (!pod_level_build(&def, &level, error)) {
         return NULL;
+    }
     pod_world *world = load(rules, level.bytes, level.size, error);
     pod_level_free(&level);
     return world;
@@ -50,8 +53,9 @@ static pod_world *load_trackless(const pod_rules *rules, pod_error *error)
 
 pod_world *pod_world_create(const pod_world_def *def, pod_error *error)
 {
-    if (!pod_check_range(def->rules.step_unit, 1, MAX_STEP_UNIT, error, "rules: step_unit"))
+    if (!pod_check_range(def->rules.step_unit, 1, MAX_STEP_UNIT, error, "rules: step_unit")) {
         return NULL;
+    }
     return def->level ? load(&def->rules, def->level, def->level_size, error)
                       : load_trackless(&def->rules, error);
 }
@@ -84,6 +88,7 @@ void pod_world_start(const pod_world *world, pod_state *state)
                          .damage_mode = level->header->damage_mode,
                          .laps = level->header->laps};
     const pod_sim sim = pod_sim_make(world, state, NULL);
-    for (int32_t i = 0; i < level->car_count; i++)
+    for (int32_t i = 0; i < level->car_count; i++) {
         start_car(&sim, i);
+    }
 }

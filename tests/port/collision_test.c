@@ -41,9 +41,11 @@ static void rule_1_each_pair_is_tested_once_after_all_have_moved(void **unused)
     a->sim.user = &seen;
     spies.step(&a->sim);
     assert_int_equal(a->state.box_tests, 8 * 7 / 2);
-    for (int i = 0; i < POD_MAX_CARS; i++)
-        for (int j = 0; j < POD_MAX_CARS; j++)
+    for (int i = 0; i < POD_MAX_CARS; i++) {
+        for (int j = 0; j < POD_MAX_CARS; j++) {
             assert_int_equal(seen.tests[i][j], i < j);
+        }
+    }
     arena_close(a);
 }
 
@@ -199,13 +201,16 @@ static void rule_8_each_contact_spins_the_wheels_again(void **unused)
     for (int i = 0; i < 4; i++) {
         arena_place(a, &a->car[i], i < 3 ? 4 * i : 50, 0);
         a->car[i].position.z = FIX(10);
-        for (int w = 0; w < POD_WHEELS; w++)
+        for (int w = 0; w < POD_WHEELS; w++) {
             a->car[i].wheel[w].spin_rate = FIX(8);
+        }
     }
     pod_world_step(a->world, &a->state, NULL);
-    for (int i = 0; i < 4; i++)
-        for (int w = 0; w < POD_WHEELS; w++)
+    for (int i = 0; i < 4; i++) {
+        for (int w = 0; w < POD_WHEELS; w++) {
             assert_int_equal(a->car[i].wheel[w].spin, placings[i] * FIX(0.125));
+        }
+    }
     arena_close(a);
 }
 

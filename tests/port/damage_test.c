@@ -9,8 +9,9 @@ enum {
 
 static void assert_lost(const pod_car *car, uint32_t parts, int32_t each)
 {
-    for (int p = 0; p < POD_PARTS; p++)
+    for (int p = 0; p < POD_PARTS; p++) {
         assert_int_equal(car->body.part[p].health, parts >> p & 1 ? FULL - each : FULL);
+    }
 }
 
 static void smash(arena *a, uint32_t parts)

@@ -147,8 +147,9 @@ static void another_mass_drives_alike(void **unused)
         arena *a = open_with(car);
         a->car->input.throttle = POD_ONE;
         arena_run(a, 5);
-        if (i == 0)
+        if (i == 0) {
             usual = pod_fixed_to_double(a->car->velocity.x);
+        }
         assert_about(a->car->velocity.x, usual - 1, usual + 1);
         assert_about(a->car->position.z, 0.5, 0.61);
         arena_close(a);

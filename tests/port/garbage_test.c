@@ -7,8 +7,9 @@
 static int32_t wild_word(rng *source)
 {
     static const int32_t edges[] = {0, 1, -1, POD_ONE, INT32_MIN, INT32_MIN + 1, INT32_MAX};
-    if (rng_below(source, 2))
+    if (rng_below(source, 2)) {
         return edges[rng_below(source, sizeof edges / sizeof edges[0])];
+    }
     const int32_t most = INT32_MAX >> rng_below(source, 31);
     return rng_between(source, -most, most);
 }
@@ -67,8 +68,9 @@ static void any_state_steps_and_a_copy_steps_alike(void **unused)
             silent.run->step(&silent);
         }
         assert_true(memcmp(&a->state, &copy, sizeof copy) == 0);
-        for (uint32_t i = 0; i < a->events.count; i++)
+        for (uint32_t i = 0; i < a->events.count; i++) {
             kinds_seen |= 1U << a->events.event[i].kind;
+        }
     }
     assert_int_equal(kinds_seen, (2U << POD_EVENT_LAP) - 1);
     arena_close(a);
@@ -93,8 +95,9 @@ static void events_past_the_last_are_counted(void **unused)
 {
     (void)unused;
     arena *a = arena_with_cars(1);
-    for (int i = 0; i < POD_MAX_EVENTS + 3; i++)
+    for (int i = 0; i < POD_MAX_EVENTS + 3; i++) {
         a->sim.run->put_back(&a->sim, a->car);
+    }
     assert_int_equal(a->events.count, POD_MAX_EVENTS);
     assert_int_equal(a->events.dropped, 3);
     pod_world_step(a->world, &a->state, &a->events);

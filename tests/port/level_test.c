@@ -63,8 +63,9 @@ static void the_car_record_is_laid_out_as_documented(void **unused)
         {24, 0.55},  {29, 11000}, {31, 12},     {40, 6500},  {42, 170},  {57, 270}, {58, 1.3},
         {59, -0.82}, {70, -1.3},  {105, 0.015}, {107, 0.75}, {213, 0.25}};
     assert_memory_equal(level.bytes, "PODL\1\0\0\0", 8);
-    for (size_t i = 0; i < sizeof expected / sizeof expected[0]; i++)
+    for (size_t i = 0; i < sizeof expected / sizeof expected[0]; i++) {
         assert_int_equal(section(level, CARS)[(int)expected[i][0]], FIX(expected[i][1]));
+    }
     assert_int_equal(section(level, CARS)[30], 5);
     assert_int_equal(section(level, CARS)[106], POD_PART_HEALTH);
     pod_level_free(&level);
@@ -157,9 +158,11 @@ static bool is_listed(const int32_t *index, int32_t x, int32_t y, int32_t item)
 {
     uint32_t h = (uint32_t)(x >> index[0]) * 0x9E3779B1U + (uint32_t)(y >> index[0]) * 0x85EBCA77U;
     h = (h ^ h >> 15) & (uint32_t)(index[1] - 1);
-    for (int32_t i = index[2 + h]; i < index[3 + h]; i++)
-        if (index[3 + index[1] + i] == item)
+    for (int32_t i = index[2 + h]; i < index[3 + h]; i++) {
+        if (index[3 + index[1] + i] == item) {
             return true;
+        }
+    }
     return false;
 }
 
@@ -205,17 +208,21 @@ static void huge_faces_among_small_ones_leave_buckets_short(void **unused)
         VAST = 5
     };
     static pod_face faces[SMALL + VAST];
-    for (int x = 0; x < SIDE; x++)
-        for (int y = 0; y < SIDE; y++)
+    for (int x = 0; x < SIDE; x++) {
+        for (int y = 0; y < SIDE; y++) {
             faces[x * SIDE + y] = arena_road(x, y, x + 1, y + 1, 0);
-    for (int i = 0; i < VAST; i++)
+        }
+    }
+    for (int i = 0; i < VAST; i++) {
         faces[SMALL + i] = arena_road(-16000, -16000, 16000, 16000, -1 - i);
+    }
     const pod_level_def def = with_roads(faces, SMALL + VAST);
     pod_level level = build(&def);
     const int32_t *index = section(level, ROAD_INDEX);
     assert_true(items_in(level, ROAD_INDEX) < 12 * items_in(level, ROADS));
-    for (int32_t h = 0; h < index[1]; h++)
+    for (int32_t h = 0; h < index[1]; h++) {
         assert_in_range(index[3 + h] - index[2 + h], 0, 100);
+    }
     pod_level_free(&level);
 }
 
@@ -247,8 +254,9 @@ static void a_damaged_block_is_refused_with_its_cause(void **unused)
     assert_refused(level, &index[0], 32, "road index: shift is 32");
     assert_refused(level, &index[1], 3, "not a power of two");
     assert_refused(level, &index[3 + index[1]], 2, "lists item 2, which is not in the level");
-    for (size_t size = 0; size < level.size; size++)
+    for (size_t size = 0; size < level.size; size++) {
         assert_null(load((pod_level){level.bytes, size}, NULL));
+    }
     pod_level_free(&level);
 }
 

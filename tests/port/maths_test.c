@@ -18,8 +18,9 @@ static void dot_matches_the_x87(void **unused)
     for (; fgets(line, sizeof line, file); rows++) {
         int32_t w[7];
         char *at = line;
-        for (int i = 0; i < 7; i++)
+        for (int i = 0; i < 7; i++) {
             w[i] = (int32_t)strtol(at, &at, 10);
+        }
         assert_int_equal(pod_dot((pod_vec){w[0], w[1], w[2]}, (pod_vec){w[3], w[4], w[5]}), w[6]);
     }
     fclose(file);
@@ -53,12 +54,15 @@ static pod_fixed length_by_the_book(pod_vec v)
     uint64_t s = (uint64_t)((int64_t)v.x * v.x) + (uint64_t)((int64_t)v.y * v.y) +
                  (uint64_t)((int64_t)v.z * v.z);
     int k = 0;
-    for (; s >= 24576; s >>= 2)
+    for (; s >= 24576; s >>= 2) {
         k++;
+    }
     uint64_t root = 0;
-    for (uint64_t bit = 1U << 24; bit; bit >>= 1)
-        if ((root + bit) * (root + bit) <= s << 32)
+    for (uint64_t bit = 1U << 24; bit; bit >>= 1) {
+        if ((root + bit) * (root + bit) <= s << 32) {
             root += bit;
+        }
+    }
     const uint64_t result = root << k >> 16;
     return result > INT32_MAX ? INT32_MAX : (pod_fixed)result;
 }

@@ -65,8 +65,9 @@ static void places_go_by_gates_then_time_then_number(void **unused)
     a->car[3].race = (pod_race_record){.gates_passed = 1, .gate_time = 9};
     a->sim.run->rank_cars(&a->sim);
     static const int32_t places[] = {4, 2, 3, 1};
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < 4; i++) {
         assert_int_equal(a->car[i].race.place, places[i]);
+    }
     arena_close(a);
 }
 

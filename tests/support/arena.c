@@ -102,28 +102,33 @@ void arena_place(arena *a, pod_car *car, double x, double y)
 void arena_run(arena *a, double seconds)
 {
     const pod_fixed end = a->state.clock + FIX(seconds);
-    while (a->state.clock < end)
+    while (a->state.clock < end) {
         pod_world_step(a->world, &a->state, &a->events);
+    }
 }
 
 const pod_event *arena_event(const arena *a, pod_event_kind kind)
 {
-    for (uint32_t i = 0; i < a->events.count; i++)
-        if (a->events.event[i].kind == kind)
+    for (uint32_t i = 0; i < a->events.count; i++) {
+        if (a->events.event[i].kind == kind) {
             return &a->events.event[i];
+        }
+    }
     return NULL;
 }
 
 void check_vec(pod_vec actual, pod_vec expected, const char *file, int line)
 {
-    if (actual.x != expected.x || actual.y != expected.y || actual.z != expected.z)
+    if (actual.x != expected.x || actual.y != expected.y || actual.z != expected.z) {
         fail_test_at(file, line, "(%d, %d, %d) is not (%d, %d, %d)", actual.x, actual.y, actual.z,
                      expected.x, expected.y, expected.z);
+    }
 }
 
 void check_about(pod_fixed actual, double low, double high, const char *file, int line)
 {
     const double value = pod_fixed_to_double(actual);
-    if (value < low || value > high)
+    if (value < low || value > high) {
         fail_test_at(file, line, "%g is not between %g and %g", value, low, high);
+    }
 }
