@@ -58,6 +58,9 @@ static void report(const invocation *typed, const subject *parts, const char *pa
 
 static exit_status make_trace(const invocation *typed, bool with_original, problem *why)
 {
+    if (!output_spares_inputs(typed, &output_option, TRACE_EXTENSION, why)) {
+        return STATUS_BAD_INPUT;
+    }
     subject parts;
     char *path = output_path(typed, with_original);
     const record_def def = {

@@ -3,8 +3,11 @@
 #include "compare/corpus/home.h"
 #include "compare/corpus/jobs.h"
 #include "compare/output/terminal.h"
+#include "emu/base/file.h"
+#include "emu/base/path.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_JOBS = 1024
@@ -105,6 +108,41 @@ char *subject_options_text(const invocation *typed)
         }
     }
     return text;
+}
+
+static bool is_input(const invocation *typed, const char *path)
+{
+    static const option_spec *const files[] = {&image_option, &profile_option, &port_option};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const char *input = option_value(typed, files[i]);
+        found = found || (input != NULL && path_same_file(path, input));
+    }
+    for (size_t i = 0; i < typed->operand_count; i++) {
+        found = found || path_same_file(path, typed->operands[i]);
+    }
+    return found;
+}
+
+bool output_spares_inputs(const invocation *typed, const option_spec *option, const char *extension,
+                          problem *why)
+{
+    static const char *const kept[] = {".race", ".podtrace", ".ini", ".exe"};
+    const char *path = option_value(typed, option);
+    if (path == NULL || strcmp(path, "-") == 0 || !file_exists(path)) {
+        return true;
+    }
+    if (is_input(typed, path)) {
+        return fail(why, "--%s %s: this would replace an input. Give another name", option->name,
+                    path);
+    }
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        if (path_has_extension(path, kept[i]) && strcmp(kept[i], extension) != 0) {
+            return fail(why, "--%s %s: this would replace a %s file. Give a name that ends in %s",
+                        option->name, path, kept[i], extension);
+        }
+    }
+    return true;
 }
 
 bool option_jobs(const invocation *typed, uint32_t *workers, problem *why)

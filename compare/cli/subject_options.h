@@ -20,6 +20,11 @@ void subject_close(subject *parts);
  */
 char *subject_options_text(const invocation *typed);
 
+/* Refuses an output that would replace a file that the command reads, or a race, profile or
+ * trace that is not of the output's kind (`extension`), as after `--junit *.podtrace`. */
+bool output_spares_inputs(const invocation *typed, const option_spec *option, const char *extension,
+                          problem *why);
+
 /* All cores, unless --jobs says otherwise. */
 bool option_jobs(const invocation *typed, uint32_t *workers, problem *why);
 

@@ -74,7 +74,8 @@ static bool read_options(const invocation *typed, batch *run, problem *why)
                         need_original[i]->name);
         }
     }
-    return option_jobs(typed, &run->workers, why);
+    return output_spares_inputs(typed, &junit_option, ".xml", why) &&
+           option_jobs(typed, &run->workers, why);
 }
 
 static bool choose_races(const invocation *typed, corpus *races, problem *why)

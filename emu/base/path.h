@@ -8,6 +8,7 @@ const char *path_name(const char *path);
 char *path_stem(const char *path); /* the name without its extension */
 char *path_folder(const char *path);
 bool path_has_extension(const char *path, const char *extension); /* ".ini", in any case */
+bool path_same_file(const char *a, const char *b); /* one regular file, by whatever names */
 
 /* A path as typed in `file`: relative to that file's folder, with either kind of slash, and in
  * any letter case where the exact spelling does not exist. */
