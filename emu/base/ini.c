@@ -38,6 +38,21 @@ static bool is_quote(char character)
     return character == '"' || character == '\'';
 }
 
+/* Text pasted from a page has no-break spaces, which look like any other. */
+static void make_spaces_plain(char *line)
+{
+    char *to = line;
+    for (const char *from = line; *from; from++) {
+        if (strncmp(from, "\xC2\xA0", 2) == 0) {
+            *to++ = ' ';
+            from++;
+        } else {
+            *to++ = *from;
+        }
+    }
+    *to = '\0';
+}
+
 /* A comment or a quotation starts only where a word could. */
 static void cut_comment(char *line)
 {
@@ -104,6 +119,7 @@ static char *feed_entry(char *into, int room, void *context)
     while (reading->rest && !reading->failed) {
         char *line = text_trim(strsep(&reading->rest, "\n"));
         reading->line++;
+        make_spaces_plain(line);
         cut_comment(line);
         line = text_trim(line);
         if (*line == '[') {

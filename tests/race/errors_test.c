@@ -26,6 +26,7 @@ static const struct {
     {"[race]\ndamage = sektor", "Did you mean 'sector'?"},
     {"[race]\nframe_ms = 12-20", ":2: frame_ms: '12-20' is not a whole number. Give"},
     {"[race]\nframe_ms = 20 to 12", ":2: frame_ms: 12 is outside the range 20 to 1000"},
+    {"[race]\n\u00A0laps\u00A0=\u00A00\u00A0; pasted", ":2: laps: 0 is outside"},
     {"[race]\nframe_ms = 12 to", ":2: frame_ms: a number is missing"},
     {"[race]\nlaps = 2\n[track]\nclosed = no", ":2: laps: an open track is driven once"},
     {"[track]\nwalls = no", ":2: walls: 'no' is not a number. Give a height"},
