@@ -74,6 +74,9 @@ void guest_capture_return(const original *guest, const call_frame *entry, const 
     guest_read_scope(guest, exit);
 }
 
+_Static_assert((size_t)CALL_MAX_BUFFER_BYTES <= MACHINE_ARGUMENT_BYTES,
+               "a buffer that a trace may hold must fit the machine");
+
 static bool pass_argument(original *guest, const parameter *described, const call_arg *arg,
                           uint32_t *raw, problem *why)
 {

@@ -12,7 +12,7 @@
 enum {
     SIGNATURE_MAX_ARGS = 16,
     SIGNATURE_NAME_SIZE = 64,
-    CALL_MAX_BUFFER_BYTES = 16 << 20,
+    CALL_MAX_BUFFER_BYTES = 8 << 20,
 };
 
 typedef enum {

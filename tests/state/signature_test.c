@@ -43,7 +43,7 @@ static void mistakes_are_explained(void **unused)
         {"f(byte[n] a)", "no argument has that name"},
         {"f(byte[a] a)", "not a plain value"},
         {"f(int[*a] a)", "must be an input like int[1] a"},
-        {"f(int[4194305] a)", "a buffer's length"},
+        {"f(int[2097153] a)", "a buffer's length"},
         {"f(int a[3])", "after the type"},
         {"f(out int a)", "cannot be 'out'"},
         {"f() x", "at character 5"},
