@@ -48,7 +48,7 @@ typedef struct {
     call_frame exit;
 } replay;
 
-static void prepare(replay *run, const trace_call *call)
+static void rewind_words(replay *run)
 {
     rig *bench = &run->work->bench;
     memcpy(port_memory(bench->caller), run->first_port_words,
@@ -57,7 +57,6 @@ static void prepare(replay *run, const trace_call *call)
         memcpy(bench->guest_words, run->first_guest_words,
                run->guest_word_count * sizeof(uint32_t));
     }
-    rig_prepare(bench, call->entry->state, bench->caller);
 }
 
 static run_status call_original(replay *run, uint32_t routine, moment *now, problem *why)
@@ -108,7 +107,8 @@ static run_status replay_call(replay *run, const trace_call *call, problem *why)
     if (rig_follows_recording(&work->bench)) {
         now.after[SIDE_RECORDING] = result_of(now.before, call->exit);
     }
-    prepare(run, call);
+    rewind_words(run);
+    rig_prepare(&work->bench, call->entry->state, work->bench.caller);
     if (parts->original != NULL) {
         const uint32_t bound = program_find_routine(parts->original, now.routine->name);
         if (bound == NO_ROUTINE) {
@@ -158,6 +158,7 @@ static bool replay_all(replay *run, problem *why)
         if (status != RUN_OK) {
             problem_locate(why, "call %" PRIu64, number);
             outcome_stop(found, verdict_for(status), why);
+            break;
         }
         if (found->in_calls.found && !diverged_before) {
             found->in_calls.stands_alone = true;
@@ -166,6 +167,18 @@ static bool replay_all(replay *run, problem *why)
         found->single_calls++;
     }
     return true;
+}
+
+/* Inside a step, the steps check covers a routine that the port lacks. Here nothing does. */
+static void note_skipped(outcome *found)
+{
+    for (uint32_t i = 0; i < found->routine_count; i++) {
+        if (found->routines[i].skipped > 0) {
+            outcome_add_gap(found,
+                            "the calls of %s were not compared: the port or the profile lacks it",
+                            found->routines[i].name);
+        }
+    }
 }
 
 void check_single_calls(checker *work)
@@ -183,6 +196,8 @@ void check_single_calls(checker *work)
     if (!replay_all(&run, &why)) {
         outcome_stop(work->found, VERDICT_ERROR, &why);
     }
+    note_skipped(work->found);
+    rewind_words(&run);
     call_frame_free(&run.entry);
     call_frame_free(&run.exit);
     free(run.first_port_words);

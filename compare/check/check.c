@@ -31,12 +31,11 @@ static void run_checks(checker *work)
 {
     checker_open(work);
     work->found->recording_checked = rig_follows_recording(&work->bench);
-    if (trace_step_count(work->trace) > 0) {
-        check_steps(work);
-    }
-    if (trace_call_count(work->trace) > 0 && work->options->calls &&
-        work->found->result != VERDICT_ERROR) {
+    if (trace_call_count(work->trace) > 0 && work->options->calls) {
         check_single_calls(work);
+    }
+    if (trace_step_count(work->trace) > 0 && work->found->stop.text[0] == '\0') {
+        check_steps(work);
     }
     if (work->bench.guest == NULL && work->bench.header->source == RAN_ON_PORT) {
         outcome_add_gap(work->found,

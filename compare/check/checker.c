@@ -84,7 +84,9 @@ bool checker_judge(checker *work, const moment *now, divergence *first, uint64_t
         simulated || agree_on(now, &bench->original_with_recording, first, recording_words);
     agreed &= agree_on(now, &bench->original_with_port, first, port_words);
     agreed &= !simulated || agree_on(now, &bench->original_with_recording, first, recording_words);
-    if (now->routine == NULL || bench->guest == NULL) {
+    if (bench->guest == NULL || bench->recording_with_port.words.global_count +
+                                        bench->recording_with_port.words.car_pair_count >
+                                    0) {
         agreed &= agree_on(now, &bench->recording_with_port, first, port_words);
     }
     return agreed;

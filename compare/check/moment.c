@@ -147,7 +147,9 @@ static void describe_call(const moment *now, const comparison *sides, divergence
 
 void moment_describe(const moment *now, const comparison *sides, divergence *found)
 {
-    *found = (divergence){.found = true, .step = now->step};
+    *found = (divergence){.found = true,
+                          .step = now->step,
+                          .carries_state = now->scope.globals || now->scope.cars != 0};
     found->between[0] = sides->a < sides->b ? sides->a : sides->b;
     found->between[1] = sides->a < sides->b ? sides->b : sides->a;
     if (now->routine != NULL) {

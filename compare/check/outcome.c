@@ -14,7 +14,7 @@ const divergence *outcome_first_divergence(const outcome *found)
     if (steps->found && (!calls->found || calls->stands_alone || steps->step <= calls->step)) {
         return steps;
     }
-    return calls->found ? calls : NULL;
+    return calls->found && !calls->excused ? calls : NULL;
 }
 
 void outcome_add_gap(outcome *found, const char *format, ...)
@@ -80,14 +80,12 @@ static bool gap_explains_call(const outcome *found)
 {
     return found->gap_count > 0 && found->unbound_words > 0 && found->steps_checked &&
            found->steps == found->trace_steps && !found->in_steps.found &&
-           !found->in_calls.stands_alone;
+           found->in_calls.carries_state && !found->in_calls.stands_alone;
 }
 
 void outcome_conclude(outcome *found)
 {
-    if (gap_explains_call(found)) {
-        found->in_calls.found = false;
-    }
+    found->in_calls.excused = gap_explains_call(found);
     if (outcome_first_divergence(found) != NULL) {
         raise_verdict(found, VERDICT_DIVERGED);
     }

@@ -49,6 +49,8 @@ typedef struct {
     side between[2];
     char routine[SIGNATURE_NAME_SIZE]; /* "" for a whole step */
     char call[OUTCOME_TEXT_SIZE];      /* with its arguments */
+    bool carries_state;                /* and not only arguments */
+    bool excused;                      /* by a word that the profile leaves out */
     bool stands_alone;                 /* a single call of the trace, and not one inside a step */
     uint64_t call_number;              /* of such a call */
     uint32_t word_count;               /* only the first OUTCOME_MAX_WORDS are kept */

@@ -99,6 +99,11 @@ static bool take_step(lockstep *run)
                   .before = rig_recording_view(bench, run->tape.before)};
     work->step = now.step;
     rig_feed(bench, run->tape.before);
+    if (work->options->calls && work->found->unbound_words > 0) {
+        /* The original can't supply these words, so calls take them from the port's own run. */
+        memcpy(port_memory(bench->caller), port_memory(bench->stepper),
+               port_memory_words(bench->caller) * sizeof(uint32_t));
+    }
     if (bench->guest != NULL && !step_original(run, &now)) {
         return false;
     }
@@ -132,7 +137,7 @@ static bool run_all(lockstep *run, problem *why)
     if (!playback_open(&run->tape, work->trace, 0, why)) {
         return false;
     }
-    rig_prepare(&work->bench, run->tape.after, work->bench.caller);
+
     rig_load(&work->bench, run->tape.after);
     while (run->tape.step < trace_step_count(work->trace) && !has_seen_enough(run)) {
         if (!playback_advance(&run->tape, why)) {

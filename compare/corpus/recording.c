@@ -3,6 +3,7 @@
 #include "compare/corpus/home.h"
 #include "compare/record/record.h"
 #include "emu/base/file.h"
+#include "emu/base/path.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -26,11 +27,14 @@ static char *kept_path(const subject *parts, const corpus_entry *entry)
     char *home = home_folder();
     char *traces = home_find("traces");
     char *folder = format_text("%s/recorded", home);
-    problem ignored;
+
     const bool keep = traces != NULL && !lies_in(traces, home) && lies_in(entry->path, traces) &&
                       lies_in(identity->profile_path, home) && identity->identity_matches &&
-                      folder_create(folder, &ignored) && access(folder, W_OK) == 0;
-    char *path = keep ? format_text("%s/%s%s", folder, entry->name, TRACE_EXTENSION) : NULL;
+                      access(home, W_OK) == 0;
+    char *real = keep ? realpath(entry->path, NULL) : NULL;
+    char *path =
+        real != NULL ? format_text("%s%s%s", folder, real + strlen(traces), TRACE_EXTENSION) : NULL;
+    free(real);
     free(folder);
     free(traces);
     free(home);
@@ -50,6 +54,14 @@ static bool is_fresh(const char *path, const subject *parts, const corpus_entry 
     return stat(path, &made) == 0 && is_newer(&made, entry->path) &&
            is_newer(&made, identity->image_path) && is_newer(&made, identity->profile_path) &&
            is_newer(&made, "/proc/self/exe");
+}
+
+static bool make_room(const char *path, problem *why)
+{
+    char *folder = path_folder(path);
+    const bool made = folder_create(folder, why);
+    free(folder);
+    return made;
 }
 
 static bool name_temporary(recording *made, problem *why)
@@ -83,7 +95,7 @@ run_status recording_obtain(const subject *parts, const corpus_entry *entry, rec
     if (made->path != NULL && is_fresh(made->path, parts, entry)) {
         return RUN_OK;
     }
-    if (made->path == NULL && !name_temporary(made, why)) {
+    if (!(made->path != NULL ? make_room(made->path, why) : name_temporary(made, why))) {
         return RUN_REFUSED;
     }
     const subject unchanged = {.original = parts->original, .port = parts->port};
