@@ -194,7 +194,7 @@ static exit_status run_diff(const invocation *typed, problem *why)
 const command trace_diff_command = {
     .name = "trace diff",
     .operands = "A B",
-    .summary = "show where two traces first differ",
+    .summary = "Show where two traces first differ",
     .details = "Words are matched by name. The traces' own names, and what they ran on, are not\n"
                "compared. Exit status: 0 the same, 1 different, 2 bad input.",
     .example = "podcheck trace diff traces/oval-pack.podtrace mine.podtrace",

@@ -182,7 +182,7 @@ static exit_status run_dump(const invocation *typed, problem *why)
 const command trace_dump_command = {
     .name = "trace dump",
     .operands = "TRACE",
-    .summary = "print a trace's steps or calls as a table, CSV or JSON Lines",
+    .summary = "Print a trace's steps or calls as a table, CSV or JSON Lines",
     .details = "Steps come as one row for each step and car, with the global fields in every row.\n"
                "A call shows its arguments, its result and the words that it changed, or else the\n"
                "words that --field names. A trace without steps shows its calls.",

@@ -135,7 +135,7 @@ static exit_status run_info(const invocation *typed, problem *why)
 const command trace_info_command = {
     .name = "trace info",
     .operands = "TRACE",
-    .summary = "describe a trace, and check every checksum in it",
+    .summary = "Describe a trace, and check every checksum in it",
     .example = "podcheck trace info traces/oval-pack.podtrace",
     .options = (const option_spec *const[]){&fields_option, &json_option, NULL},
     .min_operands = 1,
