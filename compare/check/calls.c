@@ -53,7 +53,7 @@ static void rewind_words(replay *run)
     rig *bench = &run->work->bench;
     memcpy(port_memory(bench->caller), run->first_port_words,
            port_memory_words(bench->caller) * sizeof(uint32_t));
-    if (bench->guest != NULL) {
+    if (run->first_guest_words != NULL) {
         memcpy(bench->guest_words, run->first_guest_words,
                run->guest_word_count * sizeof(uint32_t));
     }

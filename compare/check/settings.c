@@ -7,11 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Takes over `option`. The value is a raw word, whatever the field's unit. */
-static void add_word(settings *all, char *option, const char *target, int64_t word, bool optional)
+/* The value is a raw word, whatever the field's unit. */
+static void add_word(settings *all, const char *option, const char *typed, const char *target,
+                     int64_t word, bool optional)
 {
     *APPEND(all->items, all->count) = (setting){
-        .option = option,
+        .option = format_text("%s %s", option, typed),
         .target = duplicate_text(target),
         .value = format_text("0x%" PRIX64, (uint64_t)word),
         .optional = optional,
@@ -25,7 +26,7 @@ bool settings_add_damage(settings *all, const char *mode, problem *why)
     if (!parse_choice(mode, modes, &chosen, why)) {
         return fail_at(why, "--damage");
     }
-    add_word(all, format_text("--damage %s", modes[chosen]), "damage_mode", chosen, false);
+    add_word(all, "--damage", mode, "damage_mode", chosen, false);
     return true;
 }
 
@@ -35,8 +36,8 @@ bool settings_add_part_health(settings *all, const char *health, problem *why)
     if (!parse_integer(health, 1, INT32_MAX, &value, why)) {
         return fail_at(why, "--part-health");
     }
-    add_word(all, format_text("--part-health %" PRId64, value), "body.*.health", value, false);
-    add_word(all, format_text("--part-health %" PRId64, value), "body.full_health", value, true);
+    add_word(all, "--part-health", health, "body.*.health", value, false);
+    add_word(all, "--part-health", health, "body.full_health", value, true);
     return true;
 }
 

@@ -13,8 +13,19 @@ enum {
     POD_MAX_LAPS = 32767,
 };
 
-enum { POD_OP_STAGE = 1, POD_OP_BOX, POD_OP_HEALTH, POD_OP_NEXT, POD_OP_WHEEL, POD_OP_PAIR };
-enum { POD_ZONE_REPAIR = 1, POD_ZONE_DAMAGE_OFF, POD_ZONE_DAMAGE_ON };
+enum {
+    POD_OP_STAGE = 1,
+    POD_OP_BOX,
+    POD_OP_HEALTH,
+    POD_OP_NEXT,
+    POD_OP_WHEEL,
+    POD_OP_PAIR
+};
+enum {
+    POD_ZONE_REPAIR = 1,
+    POD_ZONE_DAMAGE_OFF,
+    POD_ZONE_DAMAGE_ON
+};
 
 typedef struct {
     int32_t type, value;
@@ -76,7 +87,8 @@ typedef struct {
 
 POD_API pod_level_def pod_default_level_def(void);
 
-/* A 1,100 kg all-wheel-drive car, 4 m long, that rests at the origin's height + 0.6 and faces +x. */
+/* A 1,100 kg all-wheel-drive car, 4 m long, that rests at the origin's height + 0.6 and faces +x.
+ */
 POD_API pod_car pod_default_car(void);
 
 /* Gives a car another size, in full metres: its parts' boxes, wheel mounts and inertia follow. */

@@ -42,7 +42,9 @@ typedef struct {
     pod_vec normal; /* of a touch: the way that `car` is pushed */
 } pod_event;
 
-enum { POD_MAX_EVENTS = 1024 };
+enum {
+    POD_MAX_EVENTS = 1024
+};
 
 /* What happened in a step, in order. */
 typedef struct {

@@ -1,0 +1,91 @@
+/* verify on many traces at once. */
+#include "tests/support/harness.h"
+#include "tests/support/scratch.h"
+
+/* a matches, b diverges, and c is a race file in a sub-folder. */
+static const char *mixed_folder(void)
+{
+    size_t size = 0;
+    const char *bytes = contents_of(shunt_trace(), &size);
+    scratch_write("mixed/a <&>.podtrace", bytes, size);
+    flipped_trace("mixed/b.podtrace", shunt_trace(), 5, 1, "position.x");
+    scratch_text("mixed/b.race", "This is passed over, since b has a recording.");
+    scratch_text("mixed/more/c.race", contents_of(shunt_race(), NULL));
+    return scratch_path("mixed");
+}
+
+static void goes_on_after_a_failure_and_ends_with_a_table(void **state)
+{
+    (void)state;
+    const run_result result = run_podcheck("verify", mixed_folder());
+    assert_status(result, 1);
+    assert_contains(result.out, "b: diverged at step 5, car 1");
+    assert_contains(result.out, "\nc      match");
+    assert_contains(result.out, "2 of 3 races match");
+    assert_lacks(result.out, "\033");
+    assert_string_equal(result.err, "");
+    assert_string_equal(run_podcheck("verify", mixed_folder(), "--jobs", "1").out, result.out);
+}
+
+static void bad_input_outranks_a_divergence_which_outranks_a_gap(void **state)
+{
+    (void)state;
+    const run_result result = run_podcheck("verify", "no-such.podtrace", mixed_folder());
+    assert_status(result, 2);
+    assert_contains(result.out, "2 of 4 races match");
+    const char *profile = edited_profile("gap.ini", "\nspin = fixed", "\n");
+    assert_status(run_podcheck("verify", shunt_trace(), "--profile", profile), 3);
+    assert_status(run_podcheck("verify", mixed_folder(), "--profile", profile), 1);
+}
+
+static void shards_split_the_corpus(void **state)
+{
+    (void)state;
+    json_t *first =
+        printed_json(run_podcheck("verify", mixed_folder(), "--shard", "1/2", "--json"));
+    json_t *second =
+        printed_json(run_podcheck("verify", mixed_folder(), "--shard", "2/2", "--json"));
+    assert_int_equal(json_array_size(member(first, "races")), 2);
+    assert_string_equal(member_text(first, "races.1.name"), "c");
+    assert_int_equal(json_array_size(member(second, "races")), 1);
+    assert_string_equal(member_text(second, "verdict"), "diverged");
+    assert_status(run_podcheck("verify", mixed_folder(), "--shard", "0/2"), 2);
+    assert_status(run_podcheck("verify", mixed_folder(), "--shard", "3/2"), 2);
+}
+
+static void junit_has_a_case_for_each_race(void **state)
+{
+    (void)state;
+    assert_status(run_podcheck("verify", mixed_folder(), "--junit", scratch_path("out.xml")), 1);
+    const char *xml = contents_of(scratch_path("out.xml"), NULL);
+    assert_contains(xml, "tests=\"3\" failures=\"1\" errors=\"0\"");
+    assert_contains(xml, "name=\"a &#60;&#38;&#62;\"");
+    assert_contains(xml, "<failure message=\"diverged\">b: diverged at step 5");
+}
+
+/* A copy of podcheck in a folder of its own can't find the stand-in. */
+static void recordings_alone_need_no_executable(void **state)
+{
+    (void)state;
+    const char *lonely = scratch_path("podcheck");
+    assert_status(run_program("cp", built_path("podcheck"), lonely), 0);
+    assert_status(run_program(lonely, "verify", shunt_trace()), 2);
+    assert_status(run_program(lonely, "verify", shunt_trace(), "--no-original"), 0);
+    const run_result result = run_program(lonely, "verify", mixed_folder(), "--no-original");
+    assert_status(result, 1);
+    assert_contains(result.out, "car 1 for 4 steps");
+    assert_contains(result.out, "car 0 for all 40 steps");
+    assert_contains(result.err, "no recording");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(goes_on_after_a_failure_and_ends_with_a_table),
+        cmocka_unit_test(bad_input_outranks_a_divergence_which_outranks_a_gap),
+        cmocka_unit_test(shards_split_the_corpus),
+        cmocka_unit_test(junit_has_a_case_for_each_race),
+        cmocka_unit_test(recordings_alone_need_no_executable),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
