@@ -62,7 +62,7 @@ pod_car pod_default_car(void)
         .fin_rear = FIXED(0.6),
         .drive = POD_DRIVE_ALL,
         .steering = {.limit = FIXED(0.55), .speed = FIXED(2), .return_speed = FIXED(3)},
-        .brakes = {.balance = FIXED(0.6), .slope = FIXED(4), .force = FIXED(11000)},
+        .brakes = {.balance = FIXED(0.8), .slope = FIXED(4), .force = FIXED(11000)},
         .engine = engine,
         .body.full_health = POD_PART_HEALTH,
     };
