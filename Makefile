@@ -19,7 +19,7 @@ ARCHIVES := $(BUILD)/libcompare.a $(BUILD)/libemu.a $(BUILD)/libpodphys.a
 include $(filter emu/%.mk,$(FILES))
 
 .DEFAULT_GOAL := all
-.PHONY: all standin verify clean help
+.PHONY: all standin verify derive clean help
 
 all: $(BUILD)/podcheck standin $(BUILD)/libpodphys.a ## build podcheck, the stand-in and libpodphys.a
 
@@ -28,6 +28,9 @@ standin: $(addprefix $(BUILD)/standin.,exe map ini) ## build the stand-in alone
 verify: deps ## build, then run the original and the port side by side on the bundled traces
 	$(Q)$(MAKE) all
 	$(Q)$(BUILD)/podcheck verify
+
+derive: all ## regenerate derived/ from traces/
+	$(Q)$(BUILD)/podcheck derive
 
 clean: ## remove everything that was built
 	$(Q)rm -rf $(BUILD)

@@ -5,6 +5,7 @@
 #include "compare/cli/command.h"
 
 extern const command verify_command, record_command, simulate_command;
+extern const command derive_command;
 extern const command trace_info_command;
 extern const command trace_dump_command;
 extern const command trace_diff_command;

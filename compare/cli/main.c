@@ -9,6 +9,7 @@
 
 static const command *const commands[] = {
     &verify_command,
+    &derive_command,
     &record_command,
     &simulate_command,
     &trace_info_command,

@@ -1,0 +1,26 @@
+/* Turns a race's events into lines of text. */
+#ifndef COMPARE_DERIVE_JOURNAL_H
+#define COMPARE_DERIVE_JOURNAL_H
+
+#include "compare/derive/tally.h"
+
+/* A car that touches one thing in consecutive steps. */
+typedef struct {
+    uint64_t first, last, touches;
+    int32_t car, other; /* past the cars, `other` is a wall and then the floor */
+    pod_fixed hardest;
+} contact_run;
+
+/* Start with the three streams, and zeros. */
+typedef struct {
+    FILE *contacts, *damage, *laps;
+    contact_run *runs; /* in the order that they began */
+    size_t run_count;
+    size_t latest[POD_MAX_CARS][POD_MAX_CARS + 2]; /* a run's index plus 1, or 0 */
+} journal;
+
+void journal_start(journal *lines);
+void journal_step(journal *lines, uint64_t step, const pod_events *events);
+void journal_finish(journal *lines); /* writes the contacts, and frees them */
+
+#endif

@@ -1,0 +1,36 @@
+/* What happened in a race, counted from the port's events. All zeros is an empty tally. */
+#ifndef COMPARE_DERIVE_TALLY_H
+#define COMPARE_DERIVE_TALLY_H
+
+#include "podphys/world.h"
+
+#include <stdio.h>
+
+typedef struct {
+    uint64_t contacts, wall_touches, health_lost, part_swaps, repairs, put_backs, laps;
+    pod_fixed best_lap; /* once there is a lap */
+    int32_t place;
+} car_tally;
+
+typedef struct {
+    uint64_t steps;
+    int64_t time; /* seconds, with 16 bits of fraction */
+    uint64_t contacts;
+    uint64_t dropped_events;
+    pod_fixed hardest_contact;
+    int32_t cars;
+    car_tally car[POD_MAX_CARS];
+} tally;
+
+/* Adds a step: the state after it, and its events. */
+void tally_step(tally *totals, const pod_state *state, const pod_events *events);
+
+/* The totals, and a table with a row for each car. */
+void tally_print(const tally *totals, FILE *out);
+
+static inline double as_real(int64_t fixed)
+{
+    return (double)fixed / 65536;
+}
+
+#endif

@@ -1,0 +1,108 @@
+#include "emu/base/file.h"
+#include "tests/support/run.h"
+#include "tests/support/scratch.h"
+
+#include <jansson.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char race_text[] = "[race]\nsteps = 3\n[cars]\ncount = 2\n";
+
+static ino_t inode_of(const char *path)
+{
+    struct stat found;
+    assert_int_equal(stat(path, &found), 0);
+    return found.st_ino;
+}
+
+static void check_names_a_fault_and_derive_mends_only_that(void **unused)
+{
+    (void)unused;
+    const char *race = scratch_text("a.race", race_text);
+    const char *out = scratch_path("mend");
+    assert_contains(run_podcheck("derive", race, "-o", out, "--check").out, "missing: ");
+    assert_false(folder_exists(out));
+    assert_status(run_podcheck("derive", race, "-o", out), 0);
+    const ino_t summary = inode_of(scratch_path("mend/physics/a/summary.txt"));
+    const char *laps = scratch_text("mend/physics/a/laps.txt", "edited");
+    const run_result checked = run_podcheck("derive", race, "-o", out, "--check");
+    assert_status(checked, 1);
+    assert_contains(checked.out, "stale: ");
+    assert_string_equal(contents_of(laps, NULL), "edited");
+    assert_status(run_podcheck("derive", race, "-o", out), 0);
+    assert_status(run_podcheck("derive", race, "-o", out, "--check"), 0);
+    assert_int_equal(inode_of(scratch_path("mend/physics/a/summary.txt")), summary);
+}
+
+static void only_its_own_files_are_removed_or_replaced(void **unused)
+{
+    (void)unused;
+    const char *first = scratch_text("a.race", race_text);
+    const char *second = scratch_text("b.race", race_text);
+    const char *out = scratch_path("own");
+    const char *summary = scratch_path("own/physics/a/summary.txt");
+    assert_status(run_podcheck("derive", first, "-o", out), 0);
+    const char *mine = scratch_text("own/physics/a/laps.txt", "mine");
+    assert_status(run_podcheck("derive", second, scratch_text("bad.race", "?"), "-o", out), 2);
+    assert_false(folder_exists(scratch_path("own/physics/b")));
+    assert_contains(run_podcheck("derive", second, "-o", out, "--check").out, "left over: ");
+    assert_true(file_exists(summary));
+    assert_status(run_podcheck("derive", second, "-o", out), 0);
+    assert_false(file_exists(summary));
+    assert_status(run_podcheck("derive", first, "-o", out), 2);
+    assert_string_equal(contents_of(mine, NULL), "mine");
+    assert_contains(run_podcheck("derive", first).err, "-o DIR");
+    assert_contains(run_podcheck("derive", first, first, "-o", out).err, "both called");
+}
+
+static void the_summary_says_whose_recording_was_followed(void **unused)
+{
+    (void)unused;
+    const char *race = scratch_text("a.race", race_text);
+    const char *real = scratch_path("real.podtrace");
+    const char *own = scratch_path("own.podtrace");
+    assert_status(run_podcheck("record", race, "-o", real), 0);
+    assert_status(run_podcheck("simulate", race, "-o", own), 0);
+    assert_status(run_podcheck("derive", real, own, "-o", scratch_path("whose")), 0);
+    assert_contains(contents_of(scratch_path("whose/physics/real/summary.txt"), NULL),
+                    "the stand-in, emulated\nport followed it: yes\nsteps: 3\n");
+    assert_contains(contents_of(scratch_path("whose/physics/own/summary.txt"), NULL),
+                    "not of any original");
+}
+
+/* Each line after the header has the key. */
+static size_t count_lines(const char *name, const char *key)
+{
+    size_t count = 0;
+    char *rest = NULL;
+    for (char *line = strtok_r(contents_of(scratch_path(name), NULL), "\n", &rest); line != NULL;
+         line = strtok_r(NULL, "\n", &rest)) {
+        json_t *parsed = json_loads(line, 0, NULL);
+        assert_non_null(json_object_get(parsed, count++ == 0 ? "car_fields" : key));
+        json_decref(parsed);
+    }
+    return count;
+}
+
+static void states_and_cases_are_json_lines(void **unused)
+{
+    (void)unused;
+    const char *race = scratch_text("a.race", race_text);
+    const char *out = scratch_folder();
+    assert_status(run_podcheck("derive", race, "--states", out, "--cases", out), 0);
+    assert_int_equal(count_lines("a.states.jsonl", "state"), 5);
+    assert_true(count_lines("a.cases.jsonl", "changed") > 4);
+    assert_status(run_podcheck("derive", race, "--cases", out, "--calls", "step"), 0);
+    assert_int_equal(count_lines("a.cases.jsonl", "changed"), 4);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(check_names_a_fault_and_derive_mends_only_that),
+        cmocka_unit_test(only_its_own_files_are_removed_or_replaced),
+        cmocka_unit_test(the_summary_says_whose_recording_was_followed),
+        cmocka_unit_test(states_and_cases_are_json_lines),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
