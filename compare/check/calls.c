@@ -109,6 +109,8 @@ static run_status replay_call(replay *run, const trace_call *call, problem *why)
     }
     rewind_words(run);
     rig_prepare(&work->bench, call->entry->state, work->bench.caller);
+    checker_remember_port(work, work->bench.caller);
+    work->step = call->step;
     if (parts->original != NULL) {
         const uint32_t bound = program_find_routine(parts->original, now.routine->name);
         if (bound == NO_ROUTINE) {
@@ -147,7 +149,7 @@ static bool replay_all(replay *run, problem *why)
     }
     for (uint64_t number = 0; number < trace_call_count(work->trace); number++) {
         const bool diverged_before = found->in_calls.found;
-        if (diverged_before && work->options->stop_at_first) {
+        if (diverged_before && work->options->examine != NULL) {
             break;
         }
         trace_call call;
@@ -198,8 +200,8 @@ void check_single_calls(checker *work)
     }
     note_skipped(work->found);
     rewind_words(&run);
-    call_frame_free(&run.entry);
-    call_frame_free(&run.exit);
+    work->suspect_entry = run.entry;
+    work->suspect_exit = run.exit;
     free(run.first_port_words);
     free(run.first_guest_words);
 }

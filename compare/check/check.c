@@ -27,6 +27,11 @@ static bool check_origin(const subject *parts, const trace_header *header, probl
         header->image_name);
 }
 
+static bool has_a_case(const checker *work)
+{
+    return work->options->examine != NULL && outcome_first_divergence(work->found) != NULL;
+}
+
 static void run_checks(checker *work)
 {
     checker_open(work);
@@ -34,8 +39,12 @@ static void run_checks(checker *work)
     if (trace_call_count(work->trace) > 0 && work->options->calls) {
         check_single_calls(work);
     }
-    if (trace_step_count(work->trace) > 0 && work->found->stop.text[0] == '\0') {
+    if (trace_step_count(work->trace) > 0 && work->found->stop.text[0] == '\0' &&
+        !has_a_case(work)) {
         check_steps(work);
+    }
+    if (has_a_case(work) && work->found->stop.text[0] == '\0') {
+        work->options->examine(work->options->user, work);
     }
     if (work->bench.guest == NULL && work->bench.header->source == RAN_ON_PORT) {
         outcome_add_gap(work->found,

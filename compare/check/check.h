@@ -4,10 +4,16 @@
 
 #include "compare/check/rig.h"
 
+typedef struct checker checker;
+
 typedef struct {
     bool steps;
     bool calls;
-    bool stop_at_first; /* divergence; otherwise it goes on while the port follows any car */
+
+    /* If set, the check stops at the first divergence, and hands it over. Otherwise it goes on
+     * while the port follows any car. */
+    void (*examine)(const void *user, checker *work);
+    const void *user;
 } check_options;
 
 /* `found` starts as all zeros, and shows progress in `steps` and `single_calls` meanwhile. */

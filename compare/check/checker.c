@@ -40,6 +40,7 @@ void checker_open(checker *work)
     work->unported =
         pairing_make(reference, reference, COMPARED_FIELDS, port_layout(work->bench.stepper));
     take_stock(work);
+    work->suspect_port = allocate(port_memory_words(work->bench.caller), sizeof(uint32_t));
     work->unported_reported = allocate(work->found->unported_words, sizeof(bool));
     counters_open(&work->figures, work->bench.parts->original, reference.words, work->found);
 
@@ -54,10 +55,20 @@ void checker_open(checker *work)
 void checker_close(checker *work)
 {
     call_frame_free(&work->port_frame);
+    call_frame_free(&work->suspect_entry);
+    call_frame_free(&work->suspect_exit);
+    free(work->suspect_port);
     free(work->tallies);
     counters_close(&work->figures);
     free(work->unported_reported);
     pairing_free(&work->unported);
+}
+
+void checker_remember_port(checker *work, port *copy)
+{
+    if (work->options->examine != NULL) {
+        memcpy(work->suspect_port, port_memory(copy), port_memory_words(copy) * sizeof(uint32_t));
+    }
 }
 
 static bool agree_on(const moment *now, const comparison *sides, divergence *first,

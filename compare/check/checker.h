@@ -5,7 +5,7 @@
 #include "compare/check/check.h"
 #include "compare/check/counters.h"
 
-typedef struct {
+struct checker {
     const check_options *options;
     trace_reader *trace;
     rig bench;
@@ -16,7 +16,12 @@ typedef struct {
     routine_tally **tallies; /* for each routine of the original */
     call_frame port_frame;   /* the arguments that the port may change */
     uint64_t step;
-} checker;
+
+    /* For `examine`: the step or single call that diverged, and the port's memory before it. */
+    call_frame suspect_entry;
+    call_frame suspect_exit;
+    uint32_t *suspect_port;
+};
 
 void checker_open(checker *work);
 void checker_close(checker *work);
@@ -34,6 +39,9 @@ void checker_audit_unported(checker *work, state_scope scope, const uint32_t *be
 
 /* Gives the port's routine the entry's arguments, on the state that `bench.caller` holds. */
 side_result checker_call_port(checker *work, uint32_t routine, const call_frame *entry);
+
+/* Keeps the port's memory from before a step or call, in case that diverges. */
+void checker_remember_port(checker *work, port *copy);
 
 void check_steps(checker *work);
 void check_single_calls(checker *work);

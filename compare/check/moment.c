@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool buffers_agree(const buffer *a, const buffer *b)
+bool buffers_agree(const buffer *a, const buffer *b)
 {
     return a->size == b->size && (a->size == 0 || memcmp(a->bytes, b->bytes, a->size) == 0);
 }
@@ -93,6 +93,7 @@ static void describe_result(const moment *now, const comparison *sides, divergen
         return;
     }
     word_difference difference = call_word(now, now->routine->result_unit, 32);
+    difference.kind = WORD_OF_RESULT;
     snprintf(difference.of.name, sizeof difference.of.name, "result");
     for (size_t s = 0; s < SIDES; s++) {
         difference.after[s] = (reading){now->after[s].state.words != NULL, now->after[s].result};
@@ -121,6 +122,9 @@ static void describe_buffer(const moment *now, const comparison *sides, uint32_t
             continue;
         }
         word_difference difference = call_word(now, declared->unit, (uint8_t)(8 * size));
+        difference.kind = WORD_OF_BUFFER;
+        difference.arg = arg;
+        difference.offset = (uint32_t)at;
         snprintf(difference.of.name, sizeof difference.of.name, "%s[%zu]", declared->name,
                  at / size);
         difference.before = read_item(declared->is_output ? NULL : now->entry->args, arg, at, size);

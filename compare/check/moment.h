@@ -27,6 +27,8 @@ typedef struct {
     pairing words;
 } comparison;
 
+bool buffers_agree(const buffer *a, const buffer *b);
+
 /* Whether state, buffers and result all agree. Adds the words compared to `*counted`. */
 bool moment_agrees(const moment *now, const comparison *sides, uint64_t *counted);
 

@@ -35,10 +35,20 @@ typedef struct {
     uint32_t word;
 } reading;
 
+typedef enum {
+    WORD_OF_STATE,
+    WORD_OF_BUFFER,
+    WORD_OF_RESULT
+} word_kind;
+
 /* A word of state, a word of an argument ("touch[3]"), or "result". */
 typedef struct {
     field of;
     int32_t car;
+    word_kind kind;
+    uint32_t arg;    /* of a buffer */
+    uint32_t offset; /* in its bytes */
+
     reading before;
     reading after[SIDES];
 } word_difference;

@@ -99,6 +99,7 @@ static bool take_step(lockstep *run)
                   .before = rig_recording_view(bench, run->tape.before)};
     work->step = now.step;
     rig_feed(bench, run->tape.before);
+    checker_remember_port(work, bench->stepper);
     if (work->options->calls && work->found->unbound_words > 0) {
         /* The original can't supply these words, so calls take them from the port's own run. */
         memcpy(port_memory(bench->caller), port_memory(bench->stepper),
@@ -125,7 +126,7 @@ static bool take_step(lockstep *run)
 static bool has_seen_enough(const lockstep *run)
 {
     const outcome *found = run->work->found;
-    if (run->work->options->stop_at_first) {
+    if (run->work->options->examine != NULL) {
         return outcome_first_divergence(found) != NULL;
     }
     return found->in_steps.found && run->cars_lost == found->cars;
@@ -149,6 +150,17 @@ static bool run_all(lockstep *run, problem *why)
     }
     audit(work, AUDIT_ALL_MEMORY);
     return true;
+}
+
+static void keep_step_frame(const lockstep *run, const uint32_t *words, call_frame *frame)
+{
+    const rig *bench = &run->work->bench;
+    const uint32_t word_count = layout_word_count(original_layout(bench->guest));
+    call_frame_free(frame);
+    *frame = (call_frame){.routine = program_find_routine(bench->parts->original, "step"),
+                          .scope = WHOLE_STATE};
+    call_frame_resize(frame, word_count);
+    memcpy(frame->state, words, word_count * sizeof *words);
 }
 
 /* Both sides need a step routine for the steps check; the calls inside steps need the original's.
@@ -191,6 +203,8 @@ void check_steps(checker *work)
     }
     if (guest != NULL) {
         original_observe(guest, NULL);
+        keep_step_frame(&run, run.guest_before, &work->suspect_entry);
+        keep_step_frame(&run, work->bench.guest_words, &work->suspect_exit);
     }
     playback_close(&run.tape);
     free(run.watched);

@@ -4,7 +4,10 @@
 
 #include "compare/cli/command.h"
 
-extern const command verify_command, record_command, simulate_command;
+extern const command verify_command;
+extern const command bisect_command;
+extern const command record_command;
+extern const command simulate_command;
 extern const command derive_command;
 extern const command trace_info_command;
 extern const command trace_dump_command;

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* clang-format off */
 static const command *const commands[] = {
     &verify_command,
     &derive_command,
@@ -17,6 +18,7 @@ static const command *const commands[] = {
     &trace_diff_command,
     NULL,
 };
+/* clang-format on */
 
 /* Whether the command's name is `word`, or starts with it, as "trace info" does with "trace". */
 static bool in_group(const command *listed, const char *word)

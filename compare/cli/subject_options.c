@@ -6,6 +6,7 @@
 #include "emu/base/file.h"
 #include "emu/base/path.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,6 +30,8 @@ const option_spec set_option = {.name = "set",
                                 .value = "FIELD|ADDRESS=VALUE",
                                 .help = "run with this value; may be repeated",
                                 .repeats = true};
+const option_spec only_option = {
+    .name = "only", .value = "steps|calls", .help = "make one of the two checks"};
 const option_spec jobs_option = {
     .name = "jobs", .letter = 'j', .value = "N", .help = "how many at once (default: all cores)"};
 
@@ -92,12 +95,18 @@ static bool is_subject_option(const option_spec *option)
     return false;
 }
 
-char *subject_options_text(const invocation *typed)
+static bool sets_state(const given_option *given)
+{
+    return given->option == &damage_option || given->option == &part_health_option ||
+           (given->option == &set_option && !isdigit((unsigned char)given->value[0]));
+}
+
+char *subject_options_text(const invocation *typed, bool with_settings)
 {
     char *text = duplicate_text("");
     for (size_t i = 0; i < typed->option_count; i++) {
         const option_spec *option = typed->options[i].option;
-        if (is_subject_option(option)) {
+        if (is_subject_option(option) && (with_settings || !sets_state(&typed->options[i]))) {
             char *value = shell_word(typed->options[i].value);
             char *longer = option->value != NULL
                                ? format_text("%s --%s %s", text, option->name, value)
@@ -142,6 +151,22 @@ bool output_spares_inputs(const invocation *typed, const option_spec *option, co
                         option->name, path, kept[i], extension);
         }
     }
+    return true;
+}
+
+bool option_checks(const invocation *typed, check_options *checks_made, problem *why)
+{
+    enum {
+        STEPS,
+        CALLS,
+        BOTH
+    };
+    static const char *const checks[] = {"steps", "calls", NULL};
+    uint32_t only = BOTH;
+    if (!option_choice(typed, &only_option, checks, &only, why)) {
+        return false;
+    }
+    *checks_made = (check_options){.steps = only != CALLS, .calls = only != STEPS};
     return true;
 }
 

@@ -2,12 +2,12 @@
 #ifndef COMPARE_CLI_SUBJECT_OPTIONS_H
 #define COMPARE_CLI_SUBJECT_OPTIONS_H
 
-#include "compare/check/rig.h"
+#include "compare/check/check.h"
 #include "compare/cli/command.h"
 
 extern const option_spec image_option, profile_option, any_image_option, port_option;
 extern const option_spec damage_option, part_health_option, set_option;
-extern const option_spec jobs_option;
+extern const option_spec only_option, jobs_option;
 
 #define ORIGINAL_OPTIONS &image_option, &profile_option, &any_image_option
 #define SETTING_OPTIONS &damage_option, &part_health_option, &set_option
@@ -18,7 +18,10 @@ void subject_close(subject *parts);
 
 /* Those options as typed, each after a space, for a hint at the next command. The caller frees it.
  */
-char *subject_options_text(const invocation *typed);
+char *subject_options_text(const invocation *typed, bool with_settings);
+
+/* Both checks, unless --only names one. */
+bool option_checks(const invocation *typed, check_options *checks_made, problem *why);
 
 /* Refuses an output that would replace a file that the command reads, or a race, profile or
  * trace that is not of the output's kind (`extension`), as after `--junit *.podtrace`. */

@@ -3,11 +3,10 @@
 #include "compare/corpus/batch.h"
 #include "compare/output/json.h"
 #include "compare/output/results.h"
+#include "compare/output/terminal.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-static const option_spec only_option = {
-    .name = "only", .value = "steps|calls", .help = "make one of the two checks"};
 static const option_spec no_original_option = {
     .name = "no-original", .help = "check the port against the recordings alone"};
 static const option_spec shard_option = {
@@ -15,29 +14,29 @@ static const option_spec shard_option = {
 static const option_spec junit_option = {
     .name = "junit", .value = "FILE", .help = "also write JUnit XML"};
 
-static results results_of(const batch *run)
-{
-    return (results){run->parts, run->outcomes, run->races->count};
-}
-
-/* A mistake in the options spoils every race in the same words, which need saying only once. */
-static bool repeats_last_error(const batch *run, size_t race)
-{
-    return race > 0 &&
-           strcmp(run->outcomes[race].stop.text, run->outcomes[race - 1].stop.text) == 0;
-}
-
 static void show_race(const batch *run, size_t race)
 {
-    const results all = results_of(run);
+    const results all = batch_results(run);
     const outcome *found = &run->outcomes[race];
-    if (found->result == VERDICT_ERROR) {
-        if (!repeats_last_error(run, race)) {
-            fprintf(stderr, "podcheck: %s\n", found->stop.text);
-        }
-    } else if (!option_given(run->user, &json_option) &&
-               (all.count == 1 || found->result != VERDICT_MATCH)) {
+    if (batch_report_error(run, race) || option_given(run->user, &json_option)) {
+        return;
+    }
+    if (all.count == 1 || found->result != VERDICT_MATCH) {
         print_findings(stdout, &all, found);
+    }
+}
+
+static void suggest_bisect(const invocation *typed, const batch *run)
+{
+    for (size_t i = 0; i < run->races->count && run->parts->original != NULL; i++) {
+        if (run->outcomes[i].result == VERDICT_DIVERGED) {
+            char *path = shell_word(run->races->entries[i].path);
+            char *options = subject_options_text(typed, true);
+            printf("\nNext: podcheck bisect %s%s\n", path, options);
+            free(options);
+            free(path);
+            return;
+        }
     }
 }
 
@@ -56,17 +55,6 @@ static void show_totals(const results *all)
 
 static bool read_options(const invocation *typed, batch *run, problem *why)
 {
-    enum {
-        STEPS,
-        CALLS,
-        BOTH
-    };
-    static const char *const checks[] = {"steps", "calls", NULL};
-    uint32_t only = BOTH;
-    if (!option_choice(typed, &only_option, checks, &only, why)) {
-        return false;
-    }
-    run->options = (check_options){.steps = only != CALLS, .calls = only != STEPS};
     static const option_spec *const need_original[] = {ORIGINAL_OPTIONS, SETTING_OPTIONS};
     for (size_t i = 0; i < COUNT_OF(need_original); i++) {
         if (option_given(typed, &no_original_option) && option_given(typed, need_original[i])) {
@@ -74,7 +62,8 @@ static bool read_options(const invocation *typed, batch *run, problem *why)
                         need_original[i]->name);
         }
     }
-    return output_spares_inputs(typed, &junit_option, ".xml", why) &&
+    return option_checks(typed, &run->options, why) &&
+           output_spares_inputs(typed, &junit_option, ".xml", why) &&
            option_jobs(typed, &run->workers, why);
 }
 
@@ -102,11 +91,12 @@ static bool choose_races(const invocation *typed, corpus *races, problem *why)
 
 static exit_status conclude(const invocation *typed, const batch *run, problem *why)
 {
-    const results all = results_of(run);
+    const results all = batch_results(run);
     if (option_given(typed, &json_option)) {
         print_json(results_json(&all));
     } else {
         show_totals(&all);
+        suggest_bisect(typed, run);
     }
     const char *junit = option_value(typed, &junit_option);
     if (junit != NULL && !results_write_junit(&all, junit, why)) {

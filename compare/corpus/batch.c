@@ -6,11 +6,23 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 typedef struct {
     const batch *run;
     size_t finished;
 } progress;
+
+typedef struct {
+    const batch *run;
+    size_t race;
+} race_in_hand;
+
+static void examine_race(const void *user, checker *work)
+{
+    const race_in_hand *current = user;
+    current->run->examine(current->run, current->race, work);
+}
 
 static void check_race(void *user, size_t race)
 {
@@ -20,7 +32,10 @@ static void check_race(void *user, size_t race)
     problem why;
     const run_status status = recording_obtain(run->parts, &run->races->entries[race], &made, &why);
     if (status == RUN_OK) {
-        check_trace(run->parts, &run->options, made.path, found);
+        check_options options = run->options;
+        options.examine = run->examine != NULL ? examine_race : NULL;
+        options.user = &(race_in_hand){run, race};
+        check_trace(run->parts, &options, made.path, found);
     } else {
         outcome_stop(found, verdict_for(status), &why);
     }
@@ -81,4 +96,20 @@ void batch_free(batch *run)
 {
     shared_free(run->outcomes, run->races->count * sizeof *run->outcomes);
     run->outcomes = NULL;
+}
+
+results batch_results(const batch *run)
+{
+    return (results){run->parts, run->outcomes, run->races->count};
+}
+
+bool batch_report_error(const batch *run, size_t race)
+{
+    const outcome *found = &run->outcomes[race];
+    /* A mistake in the options spoils every race in the same words, which need saying only once. */
+    const bool said = race > 0 && strcmp(found->stop.text, found[-1].stop.text) == 0;
+    if (found->result == VERDICT_ERROR && !said) {
+        fprintf(stderr, "podcheck: %s\n", found->stop.text);
+    }
+    return found->result == VERDICT_ERROR;
 }

@@ -4,6 +4,7 @@
 
 #include "compare/check/check.h"
 #include "compare/corpus/corpus.h"
+#include "compare/output/results.h"
 
 typedef struct batch batch;
 
@@ -17,11 +18,19 @@ struct batch {
     /* Called in the corpus's order, as each race is done. */
     void (*finished)(const batch *run, size_t race);
 
+    /* If set, it is called in the worker with each race's first divergence. */
+    void (*examine)(const batch *run, size_t race, checker *work);
+
     outcome *outcomes; /* set by batch_run, one for each race */
 };
 
 /* Free it also after a failure. */
 bool batch_run(batch *run, problem *why);
 void batch_free(batch *run);
+
+results batch_results(const batch *run);
+
+/* Whether a race had bad input, which is then printed as an error. */
+bool batch_report_error(const batch *run, size_t race);
 
 #endif

@@ -149,6 +149,11 @@ void print_findings(FILE *out, const results *all, const outcome *found)
     if (outcome_first_divergence(found) != NULL) {
         print_divergences(out, found);
     }
+    print_troubles(out, found);
+}
+
+void print_troubles(FILE *out, const outcome *found)
+{
     if (found->stop.text[0] != '\0') {
         fprintf(out, "\n  %s\n\n", found->stop.text);
     }

@@ -27,6 +27,9 @@ void print_headline(FILE *out, const results *all, const outcome *found);
 /* The words that differ, in a table. */
 void print_divergence(FILE *out, const divergence *found);
 
+/* Why the check stopped, and what is not accounted for. */
+void print_troubles(FILE *out, const outcome *found);
+
 /* The headline, and whatever went wrong. */
 void print_findings(FILE *out, const results *all, const outcome *found);
 
@@ -38,6 +41,7 @@ void print_call_totals(FILE *out, const results *all);
 /* What a match does not mean. */
 void print_caveats(FILE *out, const results *all);
 
+json_t *divergence_words_json(const divergence *found);
 json_t *results_json(const results *all);
 bool results_write_junit(const results *all, const char *path, problem *why);
 

@@ -22,6 +22,15 @@ static json_t *word_json(const word_difference *word)
     return object;
 }
 
+json_t *divergence_words_json(const divergence *found)
+{
+    json_t *words = json_array();
+    for (uint32_t i = 0; i < found->word_count && i < OUTCOME_MAX_WORDS; i++) {
+        json_array_append_new(words, word_json(&found->words[i]));
+    }
+    return words;
+}
+
 static json_t *divergence_json(const divergence *found)
 {
     if (found == NULL || !found->found) {
@@ -30,10 +39,7 @@ static json_t *divergence_json(const divergence *found)
     json_t *object = json_pack("{s:o, s:[s, s]}", "step", json_count(found->step), "between",
                                side_names[found->between[0]], side_names[found->between[1]]);
     json_object_update_new(object, word_json(&found->words[0]));
-    json_t *words = json_array();
-    for (uint32_t i = 0; i < found->word_count && i < OUTCOME_MAX_WORDS; i++) {
-        json_array_append_new(words, word_json(&found->words[i]));
-    }
+    json_t *words = divergence_words_json(found);
     json_object_update_new(
         object,
         json_pack("{s:o, s:o, s:o, s:o}", "routine",

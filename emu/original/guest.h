@@ -8,6 +8,11 @@
 typedef struct audit audit;
 typedef struct watcher watcher;
 
+typedef struct {
+    uint32_t address;
+    uint32_t size;
+} guest_level;
+
 struct original {
     const program *source;
     const profile *parsed;
@@ -18,6 +23,7 @@ struct original {
     audit *audited;
     watcher *watching; /* NULL while no one observes */
     uint32_t step_routine;
+    guest_level level;
     const profile_call *awaits_level; /* the start call that was not made, or NULL */
     original_constant *constants;
     size_t constant_count;

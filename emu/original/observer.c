@@ -61,6 +61,7 @@ static bool capture_argument(const original *guest, const parameter *described, 
         return arg->value != NULL_INDEX || fail(why, "0x%X is not the address of a car", passed);
     }
     arg->value = passed != 0;
+    arg->address = passed;
     uint32_t size = 0;
     if (passed != 0 && !buffer_size(guest->cpu, described, raw, &size, why)) {
         return false;
@@ -112,6 +113,9 @@ static void entered(machine *cpu, void *user)
     }
     entry->scope = watching->observer.whole_state ? WHOLE_STATE : scope_of(routine, entry);
     guest_read_scope(guest, entry);
+    if (watching->observer.entered) {
+        watching->observer.entered(watching->observer.user, entry);
+    }
 }
 
 /* A buffer that lies inside the state is a copy of its own when the call is replayed alone. What

@@ -2,6 +2,7 @@
 #include "emu/base/bytes.h"
 #include "emu/base/suggest.h"
 #include "emu/original/guest.h"
+#include "emu/original/tools.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,11 +10,6 @@
 enum {
     LEVEL_ALIGNMENT = 16
 };
-
-typedef struct {
-    uint32_t address;
-    uint32_t size;
-} guest_level;
 
 static bool is_refusal(refusal refuses, uint32_t result)
 {
@@ -66,7 +62,7 @@ static bool copy_level(machine *cpu, const original_def *def, guest_level *level
 
 static run_status make_start_calls(original *guest, const original_def *def, problem *why)
 {
-    guest_level level = {0};
+    guest_level *level = &guest->level;
     run_status status = RUN_OK;
     for (size_t i = 0; status == RUN_OK && i < guest->parsed->start_call_count; i++) {
         const profile_call *call = &guest->parsed->start_calls[i];
@@ -74,10 +70,10 @@ static run_status make_start_calls(original *guest, const original_def *def, pro
             guest->awaits_level = call;
             break;
         }
-        if (call->needs_level && level.address == 0 && !copy_level(guest->cpu, def, &level, why)) {
+        if (call->needs_level && level->address == 0 && !copy_level(guest->cpu, def, level, why)) {
             return RUN_REFUSED;
         }
-        status = make_call(guest, call, level, why);
+        status = make_call(guest, call, *level, why);
     }
     stubs_forget_calls(&guest->stubs);
     return status;
@@ -251,4 +247,9 @@ void original_write(original *guest, state_scope scope, const uint32_t *words)
 void original_write_word(original *guest, uint32_t word, uint32_t value)
 {
     codec_write_word(&guest->codec, word, value);
+}
+
+bool original_in_level(const original *guest, uint32_t address)
+{
+    return address - guest->level.address < guest->level.size;
 }

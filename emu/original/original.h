@@ -60,6 +60,7 @@ run_status original_call(original *guest, const call_frame *entry, call_frame *r
 /* Sees each call of a profile's routine as it returns, inner calls first. Frames hold the scope
  * that the profile says the routine touches, or the whole state on request. */
 typedef struct {
+    void (*entered)(void *user, const call_frame *entry); /* may be NULL */
     void (*returned)(void *user, const call_frame *entry, const call_frame *exit);
     void *user;
     const bool *routines; /* which to see, one flag for each of the program's; NULL for all */

@@ -25,6 +25,9 @@ machine *original_machine(const original *guest);
 /* 0 for a word that the harness holds. */
 uint32_t original_word_address(const original *guest, uint32_t word);
 
+/* Whether this byte is part of the level that the loader was handed. */
+bool original_in_level(const original *guest, uint32_t address);
+
 /* The word that covers this byte, or NO_WORD. */
 uint32_t original_word_at(const original *guest, uint32_t address);
 

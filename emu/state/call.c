@@ -35,6 +35,7 @@ void call_frame_copy(call_frame *to, const call_frame *from)
     for (uint32_t i = 0; i < from->arg_count; i++) {
         const call_arg *arg = &from->args[i];
         to->args[i].value = arg->value;
+        to->args[i].address = arg->address;
         to->args[i].data.size = 0;
         if (arg->data.size) {
             buffer_add(&to->args[i].data, arg->data.bytes, arg->data.size);

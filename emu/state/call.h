@@ -6,8 +6,9 @@
 #include "emu/state/signature.h"
 
 typedef struct {
-    uint32_t value; /* a value, or a car's number; for a buffer, 0 if null and otherwise 1 */
-    buffer data;    /* a buffer's bytes */
+    uint32_t value;   /* a value, or a car's number; for a buffer, 0 if null and otherwise 1 */
+    uint32_t address; /* of a buffer in the original, where a call was observed */
+    buffer data;      /* a buffer's bytes */
 } call_arg;
 
 /* All zeros is an empty frame. Its storage is kept and used again from call to call. */

@@ -1,0 +1,63 @@
+#include "compare/bisect/culprit.h"
+#include "compare/record/reproducer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* What is kept is the call's result by itself, which is what a replay will be held to. */
+static void save_reproducer(const culprit *found, const char *path)
+{
+    blame *result = found->result;
+    const rig *bench = &found->work->bench;
+    call_frame alone = {0};
+    char *about = format_text("%s, from step %" PRIu64 " of %s", result->call.call,
+                              result->call.step, bench->header->name);
+    if (original_call(bench->guest, &found->entry, &alone, &result->not_saved) != RUN_OK) {
+        problem_locate(&result->not_saved, "by itself, the call fails");
+    } else if (culprit_port_agrees(found, &alone)) {
+        problem_set(&result->not_saved, "by itself, the call agrees with the port");
+    } else if (reproducer_save(bench, path, about,
+                               &(trace_call){result->call.step, &found->entry, &alone},
+                               &result->not_saved)) {
+        snprintf(result->reproducer, sizeof result->reproducer, "%s", path);
+    }
+    free(about);
+    call_frame_free(&alone);
+}
+
+static void explain(const culprit *found, const char *reproducer_path)
+{
+    blame *result = found->result;
+    const divergence *first = outcome_first_divergence(found->work->found);
+    result->found = true;
+    result->recording_differs =
+        first->between[0] == SIDE_ORIGINAL && first->between[1] == SIDE_RECORDING;
+    if (!result->port_differs) {
+        result->call = *first;
+        snprintf(result->call.routine, sizeof result->call.routine, "%s",
+                 culprit_routine(found)->name);
+    }
+    explain_original(found);
+    if (result->recording_differs) {
+        list_unrecorded_inputs(found);
+    }
+    look_for_causes(found);
+    if (result->port_differs) {
+        explain_port(found);
+    }
+    if (result->port_differs && reproducer_path != NULL) {
+        save_reproducer(found, reproducer_path);
+    }
+}
+
+bool bisect_divergence(checker *work, const char *reproducer_path, blame *found, problem *why)
+{
+    culprit innermost;
+    const bool traced = culprit_find(&innermost, work, found, why);
+    if (traced) {
+        explain(&innermost, reproducer_path);
+    }
+    culprit_free(&innermost);
+    return traced || fail_at(why, "step %" PRIu64 " could not be traced", work->step);
+}

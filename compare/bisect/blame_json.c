@@ -1,0 +1,77 @@
+#include "compare/bisect/blame_output.h"
+#include "compare/output/json.h"
+#include "compare/output/results.h"
+
+#include <stdlib.h>
+
+static json_t *text_or_null(const char *text)
+{
+    return text[0] != '\0' ? json_text(text) : json_null();
+}
+
+static json_t *text_list(const char (*texts)[OUTCOME_TEXT_SIZE], uint32_t count, uint32_t most)
+{
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < count && i < most; i++) {
+        json_array_append_new(list, json_text(texts[i]));
+    }
+    return list;
+}
+
+static json_t *instructions_json(const blame *found)
+{
+    static const char *const roles[] = {"wrote", "fed", "decided"};
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < found->instruction_count; i++) {
+        const blamed_instruction *one = &found->instructions[i];
+        json_array_append_new(
+            list,
+            json_pack("{s:o, s:o, s:s, s:o, s:o, s:o}", "address", json_count(one->suspect.address),
+                      "text", json_text(one->suspect.text), "role", roles[one->suspect.role],
+                      "place", json_text(one->place), "values", json_text(one->suspect.values),
+                      "touches", text_or_null(one->touched)));
+    }
+    return list;
+}
+
+static json_t *line_json(const source_line *line)
+{
+    return json_pack("{s:o, s:o, s:o, s:o}", "file", text_or_null(line->file), "line",
+                     line->line != 0 ? json_count(line->line) : json_null(), "function",
+                     text_or_null(line->function), "text", text_or_null(line->text));
+}
+
+static json_t *source_json(const port_blame *source)
+{
+    json_t *object = line_json(&source->blamed);
+    json_object_set_new(object, "stored", json_boolean(source->stored));
+    json_object_set_new(object, "store",
+                        source->store.file[0] != '\0' ? line_json(&source->store) : json_null());
+    return object;
+}
+
+json_t *blame_json(const blame *found, const blame_style *style)
+{
+    if (!found->found) {
+        return json_null();
+    }
+    const bool debuggable = found->reproducer[0] != '\0' && found->source.breakpoint[0] != '\0';
+    char *debugger = debuggable ? debugger_command(found, style) : duplicate_text("");
+    json_t *object =
+        json_pack("{s:o, s:o, s:o}", "routine", json_text(found->call.routine), "call",
+                  text_or_null(found->call.call), "words", divergence_words_json(&found->call));
+    json_object_set_new(object, "callers",
+                        text_list(found->callers, found->caller_count, BLAME_MAX_CALLERS));
+    json_object_set_new(object, "original_wrote", json_boolean(found->original_wrote));
+    json_object_set_new(object, "instructions", instructions_json(found));
+    json_object_set_new(object, "source", source_json(&found->source));
+    json_object_set_new(object, "causes",
+                        text_list(found->causes, found->cause_count, BLAME_MAX_CAUSES));
+    json_object_set_new(object, "recording_differs", json_boolean(found->recording_differs));
+    json_object_set_new(object, "unrecorded_inputs",
+                        text_list(found->inputs, found->input_count, BLAME_MAX_INPUTS));
+    json_object_set_new(object, "reproducer", text_or_null(found->reproducer));
+    json_object_set_new(object, "debugger", text_or_null(debugger));
+    free(debugger);
+    return object;
+}

@@ -1,0 +1,150 @@
+#include "compare/bisect/blame_output.h"
+#include "compare/output/results.h"
+#include "compare/output/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    INSTRUCTIONS_ON_A_SCREEN = 12,
+    INPUTS_ON_A_SCREEN = 8
+};
+
+char *debugger_command(const blame *found, const blame_style *style)
+{
+    char *stop = format_text("break %s", found->source.breakpoint);
+    char *quoted_stop = shell_word(stop);
+    char *path = shell_word(found->reproducer);
+    char *text = format_text(
+        "gdb -q -ex 'set follow-fork-mode child' -ex 'set breakpoint pending on' "
+        "-ex 'tbreak check_single_calls' -ex run -ex %s -ex continue --args %s verify %s%s",
+        quoted_stop, style->program, path, style->options);
+    free(path);
+    free(quoted_stop);
+    free(stop);
+    return text;
+}
+
+static void print_call(FILE *out, const blame *found)
+{
+    if (found->call.call[0] != '\0') {
+        fprintf(out, "\nIn %s\n", found->call.call);
+    }
+    for (uint32_t i = 0; i < found->caller_count; i++) {
+        fprintf(out, "  from %s\n", found->callers[i]);
+    }
+    fputc('\n', out);
+    print_divergence(out, &found->call);
+}
+
+static void print_instruction(FILE *out, const blamed_instruction *one, int place_width,
+                              int text_width)
+{
+    static const char *const roles[] = {"wrote", "fed", "decided"};
+    fprintf(out, "  %-7s %08X %-*s  %-*s  %s%s%s\n", roles[one->suspect.role], one->suspect.address,
+            place_width, one->place, text_width, one->suspect.text, one->suspect.values,
+            one->suspect.values[0] != '\0' && one->touched[0] != '\0' ? "  " : "", one->touched);
+}
+
+static size_t longer(size_t width, const char *text)
+{
+    return strlen(text) > width ? strlen(text) : width;
+}
+
+static void print_instructions(FILE *out, const blame *found, bool all)
+{
+    const uint32_t count = all || found->instruction_count < INSTRUCTIONS_ON_A_SCREEN
+                               ? found->instruction_count
+                               : INSTRUCTIONS_ON_A_SCREEN;
+    fputs(found->original_wrote
+              ? "\nThe original, most suspect first:\n"
+              : "\nThe original wrote none of these words. The branches that it took:\n",
+          out);
+    size_t place_width = 0;
+    size_t text_width = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        place_width = longer(place_width, found->instructions[i].place);
+        text_width = longer(text_width, found->instructions[i].suspect.text);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        print_instruction(out, &found->instructions[i], (int)place_width, (int)text_width);
+    }
+    const uint32_t hidden = found->instruction_count - count + found->instructions_left_out;
+    if (hidden > 0) {
+        fprintf(out, "  and %u more%s\n", hidden, all ? "" : " (--all shows them)");
+    }
+    fputs(count == 0 ? "  none\n" : "", out);
+}
+
+static void print_source_line(FILE *out, const char *lead, const source_line *line)
+{
+    fprintf(out, "%s %s:%u, in %s\n", lead, line->file, line->line, line->function);
+    if (line->text[0] != '\0') {
+        fprintf(out, "      %s\n", line->text);
+    }
+}
+
+static void print_source(FILE *out, const port_blame *source)
+{
+    if (source->blamed.file[0] == '\0') {
+        fprintf(out, "\nThe port: %s\n", source->missing.text);
+        return;
+    }
+    print_source_line(out,
+                      source->stored ? "\nThe port stored it at"
+                                     : "\nThe port made no such store. Its routine is at",
+                      &source->blamed);
+    if (source->store.file[0] != '\0') {
+        print_source_line(out, "  by way of", &source->store);
+    }
+}
+
+static void print_inputs(FILE *out, const blame *found, bool all)
+{
+    fprintf(out,
+            "\nThe emulated original disagrees with the recording, so the port is not at fault.\n");
+    fputs(found->input_count > 0 ? "It read this, which the trace does not hold:\n"
+                                 : "It read no writable memory that the trace does not hold.\n",
+          out);
+    const uint32_t most = all ? BLAME_MAX_INPUTS : INPUTS_ON_A_SCREEN;
+    for (uint32_t i = 0; i < found->input_count && i < most; i++) {
+        fprintf(out, "  %s\n", found->inputs[i]);
+    }
+    if (found->input_count > most) {
+        fprintf(out, "  and %u more%s\n", found->input_count - most,
+                all ? "" : " (--all shows them)");
+    }
+}
+
+static void print_reproducer(FILE *out, const blame *found, const blame_style *style)
+{
+    if (found->not_saved.text[0] != '\0') {
+        fprintf(out, "\nNo reproducer: %s\n", found->not_saved.text);
+    }
+    if (found->reproducer[0] == '\0') {
+        return;
+    }
+    fprintf(out, "\nReproducer: %s\n", found->reproducer);
+    if (found->source.breakpoint[0] != '\0') {
+        char *text = debugger_command(found, style);
+        fprintf(out, "  %s\n", text);
+        free(text);
+    }
+}
+
+void print_blame(FILE *out, const blame *found, const blame_style *style)
+{
+    print_call(out, found);
+    if (found->recording_differs) {
+        print_inputs(out, found, style->all_instructions);
+    }
+    print_instructions(out, found, style->all_instructions);
+    if (found->port_differs) {
+        print_source(out, &found->source);
+    }
+    for (uint32_t i = 0; i < found->cause_count; i++) {
+        fprintf(out, "%sLikely cause: %s\n", i == 0 ? "\n" : "", found->causes[i]);
+    }
+    print_reproducer(out, found, style);
+    fputc('\n', out);
+}

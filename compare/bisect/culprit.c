@@ -1,0 +1,180 @@
+#include "compare/bisect/culprit.h"
+
+#include "emu/original/tools.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    uint32_t position;
+    char *text;
+} open_call;
+
+typedef struct {
+    culprit *found;
+    open_call *calls;
+    size_t depth;
+    size_t deepest;
+} search;
+
+const signature *culprit_routine(const culprit *found)
+{
+    return program_routine(found->work->bench.parts->original, found->entry.routine);
+}
+
+bool frames_agree(const call_frame *a, const call_frame *b)
+{
+    for (uint32_t i = 0; i < a->arg_count; i++) {
+        if (!buffers_agree(&a->args[i].data, &b->args[i].data)) {
+            return false;
+        }
+    }
+    return a->result == b->result &&
+           (a->word_count == 0 ||
+            memcmp(a->state, b->state, a->word_count * sizeof *a->state) == 0);
+}
+
+static moment moment_of(const checker *work, const call_frame *entry, const call_frame *exit)
+{
+    const rig *bench = &work->bench;
+    moment now = {.step = work->step,
+                  .routine = program_routine(bench->parts->original, entry->routine),
+                  .entry = entry,
+                  .scope = WHOLE_STATE,
+                  .before = rig_guest_view(bench, entry->state)};
+    now.after[SIDE_ORIGINAL] =
+        (side_result){rig_guest_view(bench, exit->state), exit->args, exit->result};
+    return now;
+}
+
+bool culprit_port_agrees(const culprit *found, const call_frame *exit)
+{
+    const rig *bench = &found->work->bench;
+    moment now = moment_of(found->work, &found->entry, exit);
+    now.after[SIDE_PORT] =
+        (side_result){port_view(bench->caller), found->port_args.args, found->port_args.result};
+    now.after[SIDE_PORT].state.memory = found->port_exit;
+    uint64_t counted = 0;
+    return moment_agrees(&now, &bench->original_with_port, &counted);
+}
+
+static void entered(void *user, const call_frame *entry)
+{
+    search *run = user;
+    if (run->depth == run->deepest) {
+        (void)APPEND(run->calls, run->deepest);
+    }
+    const program *source = run->found->work->bench.parts->original;
+    open_call *call = &run->calls[run->depth++];
+    free(call->text);
+    *call = (open_call){flow_position(run->found->log),
+                        call_frame_text(entry, program_routine(source, entry->routine))};
+}
+
+static void keep(search *run, const call_frame *entry, const call_frame *exit, flow_span span)
+{
+    culprit *found = run->found;
+    blame *result = found->result;
+    call_frame_copy(&found->entry, entry);
+    call_frame_copy(&found->exit, exit);
+    found->span = span;
+    for (size_t i = run->depth; i > 0 && result->caller_count < BLAME_MAX_CALLERS; i--) {
+        snprintf(result->callers[result->caller_count++], sizeof result->callers[0], "%s",
+                 run->calls[i - 1].text);
+    }
+}
+
+static bool port_differs(culprit *found, const call_frame *entry, const call_frame *exit)
+{
+    checker *work = found->work;
+    rig *bench = &work->bench;
+    uint32_t *memory = port_memory(bench->caller);
+    const size_t size = port_memory_words(bench->caller) * sizeof *memory;
+    memcpy(memory, work->suspect_port, size);
+    pairing_copy(&bench->whole.guest_to_port, WHOLE_STATE, entry->state, memory);
+    memcpy(found->port_entry, memory, size);
+
+    moment now = moment_of(work, entry, exit);
+    now.after[SIDE_PORT] = checker_call_port(work, bench->port_routines[entry->routine], entry);
+    uint64_t counted = 0;
+    if (moment_agrees(&now, &bench->original_with_port, &counted)) {
+        return false;
+    }
+    moment_describe(&now, &bench->original_with_port, &found->result->call);
+    memcpy(found->port_exit, memory, size);
+    work->port_frame.arg_count = entry->arg_count;
+    work->port_frame.result = now.after[SIDE_PORT].result;
+    call_frame_copy(&found->port_args, &work->port_frame);
+    return true;
+}
+
+/* Inner calls return first, so the first that differs has no callee that does. */
+static void returned(void *user, const call_frame *entry, const call_frame *exit)
+{
+    search *run = user;
+    culprit *found = run->found;
+    const flow_span span = {run->calls[--run->depth].position, flow_position(found->log)};
+    const bool ported = found->work->bench.port_routines[entry->routine] != NO_ROUTINE;
+    found->outer_span = span;
+    if (found->result->port_differs) {
+        return;
+    }
+    found->result->port_differs = ported && port_differs(found, entry, exit);
+    if (found->result->port_differs || run->depth == 0) {
+        keep(run, entry, exit, span);
+    } else if (ported) {
+        *APPEND(found->cleared, found->cleared_count) = span;
+    }
+}
+
+static bool run_traced(search *run, call_frame *exit, problem *why)
+{
+    culprit *found = run->found;
+    original *guest = found->work->bench.guest;
+    const call_observer observer = {
+        .entered = entered, .returned = returned, .user = run, .whole_state = true};
+    original_observe(guest, &observer);
+    found->log = flow_start(original_machine(guest));
+    const run_status status = original_call(guest, &found->work->suspect_entry, exit, why);
+    flow_stop(found->log);
+    original_observe(guest, NULL);
+    if (status == RUN_OK && flow_overflowed(found->log)) {
+        return fail(why, "it runs too many instructions to follow");
+    }
+    if (status == RUN_OK && !frames_agree(exit, &found->work->suspect_exit)) {
+        return fail(
+            why, "the original ends differently when it is run again and traced, so it depends on "
+                 "memory that it changes and that the profile does not name");
+    }
+    return status == RUN_OK;
+}
+
+bool culprit_find(culprit *found, checker *work, blame *result, problem *why)
+{
+    const uint32_t port_words = port_memory_words(work->bench.caller);
+    *found = (culprit){.work = work,
+                       .result = result,
+                       .port_entry = allocate(port_words, sizeof(uint32_t)),
+                       .port_exit = allocate(port_words, sizeof(uint32_t))};
+    search run = {.found = found};
+    call_frame exit = {0};
+    const bool traced = run_traced(&run, &exit, why);
+    call_frame_free(&exit);
+    for (size_t i = 0; i < run.deepest; i++) {
+        free(run.calls[i].text);
+    }
+    free(run.calls);
+    return traced;
+}
+
+void culprit_free(culprit *found)
+{
+    flow_free(found->log);
+    call_frame_free(&found->entry);
+    call_frame_free(&found->exit);
+    call_frame_free(&found->port_args);
+    free(found->cleared);
+    free(found->port_entry);
+    free(found->port_exit);
+}

@@ -1,0 +1,155 @@
+/* Who wrote the wrong word: the original's instructions, and the port's source line. */
+#include "compare/bisect/culprit.h"
+#include "emu/original/tools.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    flow_place *places;
+    size_t count;
+} place_list;
+
+/* False for a word that the harness holds, which no instruction writes. */
+static bool place_of(const culprit *found, const word_difference *word, flow_place *place)
+{
+    const original *guest = found->work->bench.guest;
+    *place = (flow_place){0};
+    if (word->kind == WORD_OF_BUFFER) {
+        *place =
+            (flow_place){found->entry.args[word->arg].address + word->offset, word->of.bits / 8U};
+    } else if (word->kind == WORD_OF_STATE) {
+        const uint32_t number = layout_word(original_layout(guest), word->of.name, word->car);
+        *place = (flow_place){number != NO_WORD ? original_word_address(guest, number) : 0,
+                              word->of.bits / 8U};
+    }
+    return word->kind == WORD_OF_RESULT || place->address != 0;
+}
+
+static place_list wrong_places(const culprit *found)
+{
+    const divergence *call = &found->result->call;
+    place_list wrong = {0};
+    for (uint32_t i = 0; i < call->word_count && i < OUTCOME_MAX_WORDS; i++) {
+        flow_place place;
+        if (place_of(found, &call->words[i], &place)) {
+            *APPEND(wrong.places, wrong.count) = place;
+        }
+    }
+    return wrong;
+}
+
+static void add_right_buffer(const culprit *found, uint32_t arg, place_list *right)
+{
+    const call_arg *before = &found->entry.args[arg];
+    const uint8_t *after = found->exit.args[arg].data.bytes;
+    for (uint32_t at = 0; at + 4 <= before->data.size; at += 4) {
+        if (memcmp(before->data.bytes + at, after + at, 4) != 0 &&
+            memcmp(found->port_args.args[arg].data.bytes + at, after + at, 4) == 0) {
+            *APPEND(right->places, right->count) = (flow_place){before->address + at, 4};
+        }
+    }
+}
+
+/* The words that the call changed just as the port did. */
+static place_list right_places(const culprit *found)
+{
+    const rig *bench = &found->work->bench;
+    const pairing *compared = &bench->original_with_port.words;
+    place_list right = {0};
+    if (!found->result->port_differs) {
+        return right;
+    }
+    for (uint32_t i = 0, count = pairing_size(compared, WHOLE_STATE); i < count; i++) {
+        const word_pair pair = compared->pairs[i];
+        const uint32_t after = found->exit.state[pair.a];
+        const uint32_t address = original_word_address(bench->guest, pair.a);
+        if (after != found->entry.state[pair.a] && after == found->port_exit[pair.b] &&
+            address != 0) {
+            const field *named = layout_field_of(original_layout(bench->guest), pair.a);
+            *APPEND(right.places, right.count) = (flow_place){address, named->bits / 8U};
+        }
+    }
+    for (uint32_t arg = 0; arg < found->entry.arg_count; arg++) {
+        add_right_buffer(found, arg, &right);
+    }
+    if (culprit_routine(found)->has_result && found->exit.result == found->port_args.result) {
+        *APPEND(right.places, right.count) = (flow_place){0};
+    }
+    return right;
+}
+
+static void name_touched(const culprit *found, uint32_t address, char *name, size_t size)
+{
+    const original *guest = found->work->bench.guest;
+    const machine_region *region = machine_region_at(original_machine(guest), address);
+    for (uint32_t arg = 0; arg < found->entry.arg_count; arg++) {
+        const parameter *declared = &culprit_routine(found)->parameters[arg];
+        const uint32_t offset = address - found->entry.args[arg].address;
+        if (offset < found->entry.args[arg].data.size) {
+            snprintf(name, size, "%.64s[%u]", declared->name, offset / declared->item_size);
+            return;
+        }
+    }
+    if (region == NULL || region->kind == REGION_STACK) {
+        return;
+    }
+    const address_name known = original_name_address(guest, address);
+    if (known.car != NO_CAR) {
+        snprintf(name, size, "car%d.%.80s", known.car, known.text);
+    } else {
+        snprintf(name, size, "%.90s", known.text);
+    }
+}
+
+void explain_original(const culprit *found)
+{
+    blame *result = found->result;
+    const place_list wrong = wrong_places(found);
+    const place_list right = right_places(found);
+    const flow_query query = {.span = found->span,
+                              .wrong = wrong.places,
+                              .wrong_count = wrong.count,
+                              .right = right.places,
+                              .right_count = right.count,
+                              .cleared = found->cleared,
+                              .cleared_count = result->port_differs ? found->cleared_count : 0};
+    size_t count = 0;
+    flow_suspect *suspects = flow_blame(found->log, &query, &count, &result->original_wrote);
+    for (size_t i = 0; i < count && i < BLAME_MAX_INSTRUCTIONS; i++) {
+        blamed_instruction *kept = &result->instructions[result->instruction_count++];
+        kept->suspect = suspects[i];
+        snprintf(
+            kept->place, sizeof kept->place, "%.63s",
+            program_name_address(found->work->bench.parts->original, suspects[i].address).text);
+        name_touched(found, suspects[i].touched, kept->touched, sizeof kept->touched);
+    }
+    result->instructions_left_out = (uint32_t)count - result->instruction_count;
+    free(suspects);
+    free(right.places);
+    free(wrong.places);
+}
+
+void explain_port(const culprit *found)
+{
+    const rig *bench = &found->work->bench;
+    const word_difference *word = &found->result->call.words[0];
+    call_frame call = {0};
+    call_frame_copy(&call, &found->entry);
+    uint32_t *memory = port_memory(bench->caller);
+    memcpy(memory, found->port_entry, port_memory_words(bench->caller) * sizeof *memory);
+
+    const void *watched = NULL;
+    if (word->kind == WORD_OF_BUFFER) {
+        watched = call.args[word->arg].data.bytes + word->offset;
+    } else if (word->kind == WORD_OF_STATE) {
+        watched =
+            memory +
+            port_slots(
+                bench->caller)[layout_word(port_layout(bench->caller), word->of.name, word->car)];
+    }
+    blame_port(bench->caller, bench->port_routines[call.routine], call.args, watched,
+               &found->result->source);
+    call_frame_free(&call);
+}

@@ -1,0 +1,146 @@
+#include "compare/bisect/blame_output.h"
+#include "compare/cli/commands.h"
+#include "compare/cli/subject_options.h"
+#include "compare/corpus/batch.h"
+#include "compare/corpus/jobs.h"
+#include "compare/output/json.h"
+#include "compare/output/results.h"
+#include "compare/output/terminal.h"
+#include "emu/base/file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const option_spec all_option = {.name = "all", .help = "list every suspect instruction"};
+static const option_spec output_option = {
+    .name = "output",
+    .letter = 'o',
+    .value = "TRACE|DIR",
+    .help = "for the reproducer (default: NAME-reproducer.podtrace here)"};
+static const option_spec no_reproducer_option = {.name = "no-reproducer", .help = "write no file"};
+
+typedef struct {
+    const invocation *typed;
+    blame_style style;
+    blame *blames; /* shared with the workers */
+} bisection;
+
+static char *reproducer_path(const invocation *typed, const char *race)
+{
+    static const char suffix[] = "-reproducer";
+    const char *wanted = option_value(typed, &output_option);
+    if (option_given(typed, &no_reproducer_option)) {
+        return NULL;
+    }
+    if (wanted != NULL && !folder_exists(wanted)) {
+        return duplicate_text(wanted);
+    }
+    return format_text("%s%s%s%s%s", wanted != NULL ? wanted : "", wanted != NULL ? "/" : "", race,
+                       suffix, TRACE_EXTENSION);
+}
+
+static void examine(const batch *run, size_t race, checker *work)
+{
+    const bisection *all = run->user;
+    char *path = reproducer_path(all->typed, run->races->entries[race].name);
+    problem why;
+    if (!bisect_divergence(work, path, &all->blames[race], &why)) {
+        problem_locate(&why, "%s", run->races->entries[race].path);
+        outcome_stop(work->found, VERDICT_ERROR, &why);
+    }
+    free(path);
+}
+
+static void show_race(const batch *run, size_t race)
+{
+    const bisection *all = run->user;
+    const results outcomes = batch_results(run);
+    const outcome *found = &run->outcomes[race];
+    if (batch_report_error(run, race) || option_given(all->typed, &json_option)) {
+        return;
+    }
+    if (all->blames[race].found) {
+        print_headline(stdout, &outcomes, found);
+        print_blame(stdout, &all->blames[race], &all->style);
+        print_troubles(stdout, found);
+    } else {
+        print_findings(stdout, &outcomes, found);
+    }
+}
+
+static exit_status conclude(const batch *run)
+{
+    const bisection *all = run->user;
+    const results outcomes = batch_results(run);
+    const verdict result = results_verdict(&outcomes);
+    if (option_given(all->typed, &json_option)) {
+        json_t *object = results_json(&outcomes);
+        for (size_t i = 0; i < outcomes.count; i++) {
+            json_object_set_new(json_array_get(json_object_get(object, "races"), i), "blame",
+                                blame_json(&all->blames[i], &all->style));
+        }
+        print_json(object);
+    } else if (result != VERDICT_ERROR) {
+        fputs(result == VERDICT_MATCH ? "Nothing diverges, so there is nothing to bisect.\n" : "",
+              stdout);
+        print_caveats(stdout, &outcomes);
+    }
+    return status_of_verdict(result);
+}
+
+static bool check_output(const invocation *typed, const corpus *races, problem *why)
+{
+    const char *wanted = option_value(typed, &output_option);
+    if (wanted != NULL && races->count > 1 && !folder_exists(wanted)) {
+        return fail(why, "-o %s: for several races, name a folder that exists", wanted);
+    }
+    return output_spares_inputs(typed, &output_option, TRACE_EXTENSION, why);
+}
+
+static exit_status bisect_all(const invocation *typed, batch *run, problem *why)
+{
+    const size_t size = run->races->count * sizeof(blame);
+    char *self = shell_word(program_invocation_name);
+    char *options = subject_options_text(typed, false);
+    bisection all = {
+        typed, {option_given(typed, &all_option), self, options}, shared_allocate(size, why)};
+    run->user = &all;
+    const exit_status status =
+        all.blames != NULL && batch_run(run, why) ? conclude(run) : STATUS_BAD_INPUT;
+    run->user = NULL;
+    shared_free(all.blames, size);
+    free(options);
+    free(self);
+    return status;
+}
+
+static exit_status run_bisect(const invocation *typed, problem *why)
+{
+    subject parts = {0};
+    corpus races = {0};
+    batch run = {.parts = &parts, .races = &races, .finished = show_race, .examine = examine};
+    const bool ready = option_checks(typed, &run.options, why) &&
+                       option_jobs(typed, &run.workers, why) &&
+                       corpus_collect(typed->operands, typed->operand_count, &races, why) &&
+                       check_output(typed, &races, why) && subject_open(&parts, typed, true, why);
+    const exit_status status = ready ? bisect_all(typed, &run, why) : STATUS_BAD_INPUT;
+    batch_free(&run);
+    corpus_free(&races);
+    subject_close(&parts);
+    return status;
+}
+
+const command bisect_command = {
+    .name = "bisect",
+    .operands = "[TRACE|DIR...]",
+    .summary = "Explain the first divergence, down to the instruction and the source line",
+    .details = "It also saves the divergent call as a small trace, which verify and bisect accept.",
+    .example = "podcheck bisect traces/oval-pack.podtrace --port my-port.so",
+    .options =
+        (const option_spec *const[]){ORIGINAL_OPTIONS, &port_option, SETTING_OPTIONS, &only_option,
+                                     &all_option, &output_option, &no_reproducer_option,
+                                     &jobs_option, &json_option, NULL},
+    .max_operands = ANY_NUMBER,
+    .run = run_bisect,
+};

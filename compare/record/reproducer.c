@@ -1,0 +1,32 @@
+#include "compare/record/reproducer.h"
+
+#include "compare/record/record.h"
+#include "emu/base/path.h"
+
+#include <stdlib.h>
+
+bool reproducer_save(const rig *bench, const char *path, const char *about, const trace_call *call,
+                     problem *why)
+{
+    char *name = path_stem(path);
+    trace_header header = {.name = name,
+                           .about = about,
+                           .level = bench->header->level,
+                           .level_size = bench->header->level_size,
+                           .words = *original_layout(bench->guest),
+                           .routines =
+                               program_routine(bench->parts->original, call->entry->routine),
+                           .routine_count = 1};
+    trace_header_identify(&header, bench->parts->original);
+    trace_writer *writer = trace_create(path, &header, why);
+    free(name);
+
+    call_frame entry = *call->entry;
+    call_frame exit = *call->exit;
+    entry.routine = exit.routine = 0;
+    if (writer == NULL || !trace_add_call(writer, &(trace_call){call->step, &entry, &exit}, why)) {
+        trace_abandon(writer);
+        return false;
+    }
+    return trace_finish(writer, why);
+}
