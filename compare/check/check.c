@@ -36,6 +36,9 @@ static void run_checks(checker *work)
 {
     checker_open(work);
     work->found->recording_checked = rig_follows_recording(&work->bench);
+    if (work->options->served != NULL && trace_step_count(work->trace) == 0) {
+        outcome_add_gap(work->found, "--use-port had no step to serve");
+    }
     if (trace_call_count(work->trace) > 0 && work->options->calls) {
         check_single_calls(work);
     }

@@ -9,12 +9,6 @@ static state_view reference_view(const checker *work)
                                      : rig_recording_view(&work->bench, NULL);
 }
 
-const comparison *checker_port_comparison(const checker *work)
-{
-    return work->bench.guest != NULL ? &work->bench.original_with_port
-                                     : &work->bench.recording_with_port;
-}
-
 static uint32_t count_words(state_view view, field_choice choice, const layout *unless_in)
 {
     pairing pairs = pairing_make(view, view, choice, unless_in);
@@ -28,7 +22,7 @@ static void take_stock(checker *work)
     const state_view reference = reference_view(work);
     outcome *found = work->found;
     found->cars = port_layout(work->bench.stepper)->cars;
-    found->compared_words = pairing_size(&checker_port_comparison(work)->words, WHOLE_STATE);
+    found->compared_words = pairing_size(&work->steps_comparison->words, WHOLE_STATE);
     found->fed_words = count_words(reference, FED_FIELDS, NULL);
     found->unbound_words = count_words(port_view(work->bench.stepper), ALL_FIELDS, reference.words);
     found->unported_words = pairing_size(&work->unported, WHOLE_STATE);
@@ -39,6 +33,8 @@ void checker_open(checker *work)
     const state_view reference = reference_view(work);
     work->unported =
         pairing_make(reference, reference, COMPARED_FIELDS, port_layout(work->bench.stepper));
+    work->steps_comparison = work->bench.guest != NULL ? &work->bench.original_with_port
+                                                       : &work->bench.recording_with_port;
     take_stock(work);
     work->suspect_port = allocate(port_memory_words(work->bench.caller), sizeof(uint32_t));
     work->unported_reported = allocate(work->found->unported_words, sizeof(bool));
@@ -90,14 +86,15 @@ bool checker_judge(checker *work, const moment *now, divergence *first, uint64_t
 {
     const rig *bench = &work->bench;
     const bool simulated = bench->header->source == RAN_ON_PORT;
+    const bool mixed = now->routine == NULL && work->options->served != NULL;
     uint64_t *recording_words = &work->found->recording_words;
     bool agreed =
         simulated || agree_on(now, &bench->original_with_recording, first, recording_words);
-    agreed &= agree_on(now, &bench->original_with_port, first, port_words);
+    agreed &= agree_on(now, mixed ? work->steps_comparison : &bench->original_with_port, first,
+                       port_words);
     agreed &= !simulated || agree_on(now, &bench->original_with_recording, first, recording_words);
-    if (bench->guest == NULL || bench->recording_with_port.words.global_count +
-                                        bench->recording_with_port.words.car_pair_count >
-                                    0) {
+    const pairing *rest = &bench->recording_with_port.words;
+    if (!mixed && (bench->guest == NULL || rest->global_count + rest->car_pair_count > 0)) {
         agreed &= agree_on(now, &bench->recording_with_port, first, port_words);
     }
     return agreed;

@@ -10,6 +10,7 @@ struct checker {
     trace_reader *trace;
     rig bench;
     outcome *found;
+    const comparison *steps_comparison; /* holds the port to the original, or else the recording */
     counters figures;
     pairing unported;        /* the words that only the port lacks, each paired with itself */
     bool *unported_reported; /* for each of those */
@@ -25,9 +26,6 @@ struct checker {
 
 void checker_open(checker *work);
 void checker_close(checker *work);
-
-/* The side that the port is held to: the original, or without one the recording. */
-const comparison *checker_port_comparison(const checker *work);
 
 /* Compares every side that took part, and keeps the first difference in `first`. */
 bool checker_judge(checker *work, const moment *now, divergence *first, uint64_t *port_words);

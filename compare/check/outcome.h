@@ -71,6 +71,7 @@ typedef struct {
     char name[SIGNATURE_NAME_SIZE];
     uint64_t checked;
     uint64_t differing;
+    uint64_t served;  /* by the port, under --use-port */
     uint64_t skipped; /* for want of the routine on the other side */
 } routine_tally;
 

@@ -1,5 +1,6 @@
 /* The steps check: original and port each run free on the recorded inputs. */
 #include "compare/check/checker.h"
+#include "compare/check/hybrid.h"
 #include "compare/check/playback.h"
 
 #include <inttypes.h>
@@ -10,31 +11,63 @@
 typedef struct {
     checker *work;
     playback tape;
-    uint32_t port_step; /* its number in the port; NO_ROUTINE if the port is not to step */
+    hybrid mixed;       /* under --use-port */
+    uint32_t port_step; /* its number in the port */
     uint32_t *guest_before;
     bool *watched;
+    bool *checked; /* the routines whose calls are */
     uint32_t cars_lost;
 } lockstep;
 
 static void call_returned(void *user, const call_frame *entry, const call_frame *exit)
 {
-    checker *work = user;
-    counters_add_call(&work->figures, entry->routine);
-    if (work->options->calls) {
-        check_running_call(work, entry, exit);
+    const lockstep *run = user;
+    counters_add_call(&run->work->figures, entry->routine);
+    if (run->checked[entry->routine]) {
+        check_running_call(run->work, entry, exit);
     }
 }
 
+/* Under --use-port, the port's own step is not on trial, and what is served is not checked. */
 static void watch_calls(lockstep *run)
 {
-    checker *work = run->work;
-    run->watched = allocate(program_routine_count(work->bench.parts->original), sizeof(bool));
+    const checker *work = run->work;
+    const program *source = work->bench.parts->original;
+    const bool *served = work->options->served;
+    const uint32_t step = program_find_routine(source, "step");
+    run->watched = allocate(program_routine_count(source), sizeof(bool));
+    run->checked = allocate(program_routine_count(source), sizeof(bool));
+    for (uint32_t i = 0; i < program_routine_count(source) && work->options->calls; i++) {
+        run->watched[i] = run->checked[i] = served == NULL || (!served[i] && i != step);
+    }
     if (counters_mark_routines(&work->figures, run->watched) || work->options->calls) {
-        const call_observer observer = {.returned = call_returned,
-                                        .user = work,
-                                        .routines = work->options->calls ? NULL : run->watched};
+        const call_observer observer = {
+            .returned = call_returned, .user = run, .routines = run->watched};
         original_observe(work->bench.guest, &observer);
     }
+}
+
+static bool went_well(const lockstep *run, run_status status, problem *why)
+{
+    if (status != RUN_OK) {
+        problem_locate(why, "step %" PRIu64, run->tape.step);
+        outcome_stop(run->work->found, verdict_for(status), why);
+    }
+    return status == RUN_OK;
+}
+
+static bool step_port(lockstep *run, moment *now)
+{
+    checker *work = run->work;
+    if (work->options->served != NULL) {
+        problem why;
+        return went_well(
+            run, hybrid_step(&run->mixed, run->tape.before, &now->after[SIDE_PORT].state, &why),
+            &why);
+    }
+    port_call(work->bench.stepper, run->port_step, work->port_frame.args);
+    now->after[SIDE_PORT].state = port_view(work->bench.stepper);
+    return true;
 }
 
 static bool step_original(lockstep *run, moment *now)
@@ -43,10 +76,7 @@ static bool step_original(lockstep *run, moment *now)
     memcpy(run->guest_before, bench->guest_words,
            layout_word_count(original_layout(bench->guest)) * sizeof *run->guest_before);
     problem why;
-    const run_status status = original_step(bench->guest, &why);
-    if (status != RUN_OK) {
-        problem_locate(&why, "step %" PRIu64, now->step);
-        outcome_stop(run->work->found, verdict_for(status), &why);
+    if (!went_well(run, original_step(bench->guest, &why), &why)) {
         return false;
     }
     original_read(bench->guest, WHOLE_STATE, bench->guest_words);
@@ -57,7 +87,7 @@ static bool step_original(lockstep *run, moment *now)
 
 static void note_lost_cars(lockstep *run, const moment *now)
 {
-    const comparison *sides = checker_port_comparison(run->work);
+    const comparison *sides = run->work->steps_comparison;
     outcome *found = run->work->found;
     for (uint32_t car = 0; car < sides->words.cars; car++) {
         const state_scope only = {.cars = 1U << car};
@@ -83,7 +113,9 @@ static void account_for_changes(lockstep *run, const moment *now)
     checker *work = run->work;
     const uint32_t *after = work->bench.guest != NULL ? work->bench.guest_words : run->tape.after;
     counters_add_growth(&work->figures, now->before.memory, after);
-    checker_audit_unported(work, WHOLE_STATE, now->before.memory, after);
+    if (work->options->served == NULL) {
+        checker_audit_unported(work, WHOLE_STATE, now->before.memory, after);
+    }
     audit(work, AUDIT_RECORDS);
     if (now->step % TRACE_KEY_INTERVAL == 0) {
         audit(work, AUDIT_ALL_MEMORY);
@@ -108,9 +140,10 @@ static bool take_step(lockstep *run)
     if (bench->guest != NULL && !step_original(run, &now)) {
         return false;
     }
-    if (run->port_step != NO_ROUTINE) {
-        port_call(bench->stepper, run->port_step, work->port_frame.args);
-        now.after[SIDE_PORT].state = port_view(bench->stepper);
+    if (work->found->steps_checked) {
+        if (!step_port(run, &now)) {
+            return false;
+        }
         if (rig_follows_recording(bench)) {
             now.after[SIDE_RECORDING].state = rig_recording_view(bench, run->tape.after);
         }
@@ -140,6 +173,14 @@ static bool run_all(lockstep *run, problem *why)
     }
 
     rig_load(&work->bench, run->tape.after);
+    if (work->options->served != NULL) {
+        if (hybrid_open(&run->mixed, &work->bench, work->options->served, work->found, why) !=
+            RUN_OK) {
+            return false;
+        }
+        work->steps_comparison = &run->mixed.with_original;
+        work->found->compared_words = pairing_size(&run->mixed.with_original.words, WHOLE_STATE);
+    }
     while (run->tape.step < trace_step_count(work->trace) && !has_seen_enough(run)) {
         if (!playback_advance(&run->tape, why)) {
             return false;
@@ -178,11 +219,13 @@ static bool can_run(lockstep *run)
         }
         return false;
     }
-    run->port_step = work->options->steps ? port_find_routine(parts->port, "step") : NO_ROUTINE;
-    if (work->options->steps && run->port_step == NO_ROUTINE) {
+    run->port_step = port_find_routine(parts->port, "step");
+    work->found->steps_checked =
+        work->options->steps && (run->port_step != NO_ROUTINE || work->options->served != NULL);
+    if (work->options->steps && !work->found->steps_checked) {
         outcome_add_gap(work->found, "the steps were not compared: the port has no routine 'step'");
     }
-    work->found->steps_checked = run->port_step != NO_ROUTINE;
+
     return work->found->steps_checked || (original_steps && work->options->calls);
 }
 
@@ -207,6 +250,8 @@ void check_steps(checker *work)
         keep_step_frame(&run, work->bench.guest_words, &work->suspect_exit);
     }
     playback_close(&run.tape);
+    hybrid_close(&run.mixed);
+    free(run.checked);
     free(run.watched);
     free(run.guest_before);
 }

@@ -9,6 +9,10 @@
 
 static const option_spec no_original_option = {
     .name = "no-original", .help = "check the port against the recordings alone"};
+static const option_spec use_port_option = {
+    .name = "use-port",
+    .value = "ROUTINE,...",
+    .help = "let the original race with the port's routines in it"};
 static const option_spec shard_option = {
     .name = "shard", .value = "I/N", .help = "take every Nth race, from the Ith (1 to N)"};
 static const option_spec junit_option = {
@@ -55,7 +59,8 @@ static void show_totals(const results *all)
 
 static bool read_options(const invocation *typed, batch *run, problem *why)
 {
-    static const option_spec *const need_original[] = {ORIGINAL_OPTIONS, SETTING_OPTIONS};
+    static const option_spec *const need_original[] = {ORIGINAL_OPTIONS, SETTING_OPTIONS,
+                                                       &use_port_option};
     for (size_t i = 0; i < COUNT_OF(need_original); i++) {
         if (option_given(typed, &no_original_option) && option_given(typed, need_original[i])) {
             return fail(why, "--%s needs the original, so it can't go with --no-original",
@@ -89,6 +94,21 @@ static bool choose_races(const invocation *typed, corpus *races, problem *why)
            fail(why, "--shard %s: there are too few races to leave any for it", shard);
 }
 
+static bool choose_served(const invocation *typed, batch *run, bool **served, problem *why)
+{
+    if (!option_given(typed, &use_port_option)) {
+        return true;
+    }
+    if (!run->options.steps) {
+        return fail(
+            why, "--use-port is a way to make the steps check, so it can't go with --only calls");
+    }
+    *served =
+        program_choose_routines(run->parts->original, option_value(typed, &use_port_option), why);
+    run->options.served = *served;
+    return *served != NULL || fail_at(why, "--use-port");
+}
+
 static exit_status conclude(const invocation *typed, const batch *run, problem *why)
 {
     const results all = batch_results(run);
@@ -110,10 +130,12 @@ static exit_status run_verify(const invocation *typed, problem *why)
     subject parts = {0};
     corpus races = {0};
     batch run = {.parts = &parts, .races = &races, .user = typed, .finished = show_race};
+    bool *served = NULL;
     const bool ran = read_options(typed, &run, why) && choose_races(typed, &races, why) &&
                      subject_open(&parts, typed, !option_given(typed, &no_original_option), why) &&
-                     batch_run(&run, why);
+                     choose_served(typed, &run, &served, why) && batch_run(&run, why);
     const exit_status status = ran ? conclude(typed, &run, why) : STATUS_BAD_INPUT;
+    free(served);
     batch_free(&run);
     corpus_free(&races);
     subject_close(&parts);
@@ -126,9 +148,10 @@ const command verify_command = {
     .summary = "Compare the port with the original, in every step and every call",
     .details = "Without an argument, it checks the bundled traces. A race file is recorded first.",
     .example = "podcheck verify traces/oval-pack.podtrace --damage sector --part-health 100000",
-    .options = (const option_spec *const[]){ORIGINAL_OPTIONS, &no_original_option, &port_option,
-                                            SETTING_OPTIONS, &only_option, &jobs_option,
-                                            &shard_option, &junit_option, &json_option, NULL},
+    .options =
+        (const option_spec *const[]){ORIGINAL_OPTIONS, &no_original_option, &port_option,
+                                     &use_port_option, SETTING_OPTIONS, &only_option, &jobs_option,
+                                     &shard_option, &junit_option, &json_option, NULL},
     .max_operands = ANY_NUMBER,
     .run = run_verify,
 };

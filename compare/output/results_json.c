@@ -71,8 +71,9 @@ static json_t *calls_json(const outcome *found)
     for (uint32_t i = 0; i < found->routine_count; i++) {
         const routine_tally *tally = &found->routines[i];
         json_object_set_new(object, tally->name,
-                            json_pack("{s:o, s:o, s:o}", "checked", json_count(tally->checked),
-                                      "differing", json_count(tally->differing), "skipped",
+                            json_pack("{s:o, s:o, s:o, s:o}", "served", json_count(tally->served),
+                                      "checked", json_count(tally->checked), "differing",
+                                      json_count(tally->differing), "skipped",
                                       json_count(tally->skipped)));
     }
     return object;

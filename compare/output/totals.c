@@ -92,6 +92,7 @@ static void add_calls(outcome *sum, const outcome *found)
         routine_tally *total = outcome_routine(sum, found->routines[i].name);
         total->checked += found->routines[i].checked;
         total->differing += found->routines[i].differing;
+        total->served += found->routines[i].served;
         total->skipped += found->routines[i].skipped;
     }
 }
@@ -121,13 +122,17 @@ static void print_unchecked_calls(FILE *out, const outcome *sum)
             fprintf(out, "  differing        %s calls of %s\n", with_commas(tally->differing).text,
                     tally->name);
         }
+        if (tally->served > 0) {
+            fprintf(out, "  served           %s calls of %s, by the port\n",
+                    with_commas(tally->served).text, tally->name);
+        }
         if (tally->skipped > 0) {
             fprintf(out, "  not checked      %s calls of %s, which the port or the profile lacks\n",
                     with_commas(tally->skipped).text, tally->name);
         }
     }
     for (uint32_t i = 0; i < sum->routine_count && sum->steps > 0; i++) {
-        if (sum->routines[i].checked + sum->routines[i].skipped == 0) {
+        if (sum->routines[i].checked + sum->routines[i].skipped + sum->routines[i].served == 0) {
             fprintf(out, "%s%s", any_idle ? ", " : "  never called     ", sum->routines[i].name);
             any_idle = true;
         }

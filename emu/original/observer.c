@@ -4,6 +4,7 @@
 #include "emu/original/tools.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     original *guest;
@@ -88,6 +89,25 @@ static state_scope scope_of(const profile_routine *routine, const call_frame *en
     return scope;
 }
 
+static void serve(original *guest, const profile_routine *routine, call_frame *call)
+{
+    const call_observer *observer = &guest->watching->observer;
+    observer->serve(observer->user, call);
+    codec_write(&guest->codec, call->scope, call->state);
+    for (uint32_t i = 0; i < call->arg_count; i++) {
+        const call_arg *arg = &call->args[i];
+        const uint32_t size = (uint32_t)arg->data.size;
+        uint8_t *bytes = machine_memory_for(guest->cpu, arg->address, size, ACCESS_WRITE);
+        if (size > 0 && bytes != NULL) {
+            memcpy(bytes, arg->data.bytes, size);
+        }
+    }
+    /* Under Watcom's convention a caller may rely on EAX if it carries nothing either way. */
+    const uint32_t eax =
+        routine->declared.has_result ? call->result : machine_register(guest->cpu, GUEST_EAX);
+    machine_serve(guest->cpu, routine->convention, call->arg_count, eax);
+}
+
 static void entered(machine *cpu, void *user)
 {
     const watched_routine *watched = user;
@@ -113,7 +133,10 @@ static void entered(machine *cpu, void *user)
     }
     entry->scope = watching->observer.whole_state ? WHOLE_STATE : scope_of(routine, entry);
     guest_read_scope(guest, entry);
-    if (watching->observer.entered) {
+    if (watching->observer.serve) {
+        watching->depth--;
+        serve(guest, routine, entry);
+    } else if (watching->observer.entered) {
         watching->observer.entered(watching->observer.user, entry);
     }
 }

@@ -62,6 +62,10 @@ run_status original_call(original *guest, const call_frame *entry, call_frame *r
 typedef struct {
     void (*entered)(void *user, const call_frame *entry); /* may be NULL */
     void (*returned)(void *user, const call_frame *entry, const call_frame *exit);
+
+    /* Instead of those two: the routine is skipped, and this turns its entry into its return. */
+    void (*serve)(void *user, call_frame *call);
+
     void *user;
     const bool *routines; /* which to see, one flag for each of the program's; NULL for all */
     bool whole_state;
