@@ -11,6 +11,7 @@ enum {
 
 #define FOOTING 1.0 /* by which walls and zones reach below the road */
 #define ZONE_HEIGHT 5.0
+#define LOW_STEP 1.6 /* with its centre's height, any car reaches a road this far up */
 
 static void add_triangle(scenery *built, const slice *part, vec3 a, vec3 b, vec3 c)
 {
@@ -51,6 +52,23 @@ static void add_wall(scenery *built, const slice *part, double side, double heig
     }
 }
 
+/* Closes the step between two slices, or a car that came the wrong way would drive under the road
+ * and its walls. The physics lifts a car onto a low step. The top stays clear of cars above. */
+static void add_riser(scenery *built, const slice *part, const slice *next)
+{
+    const bool is_drop = part->to.centre.z > next->from.centre.z;
+    const rib *high = is_drop ? &part->to : &next->from;
+    const rib *low = is_drop ? &next->from : &part->to;
+    if (high->centre.z - low->centre.z > LOW_STEP && !part->piece->plan.is_gap &&
+        !next->piece->plan.is_gap) {
+        *APPEND(built->walls, built->wall_count) = (pod_face){
+            .corner = {raised(rib_point(low, -1), -FOOTING), raised(rib_point(low, 1), -FOOTING),
+                       raised(rib_point(high, 1), -FOOTING), raised(rib_point(high, -1), -FOOTING)},
+            .corner_count = 4,
+        };
+    }
+}
+
 static void add_zone(scenery *built, const slice *part)
 {
     const vec3 corners[] = {rib_point(&part->from, -1), rib_point(&part->to, -1),
@@ -80,6 +98,11 @@ bool scenery_build(const char *path, const ribbon *road, scenery *built, problem
         }
         add_wall(built, part, 1, plan->wall[SIDE_LEFT]);
         add_wall(built, part, -1, plan->wall[SIDE_RIGHT]);
+        if (part + 1 < road->slices + road->count) {
+            add_riser(built, part, part + 1);
+        } else if (road->course.is_closed) {
+            add_riser(built, part, road->slices);
+        }
         if (plan->zone) {
             add_zone(built, part);
         }

@@ -40,13 +40,19 @@ bool pod_road_at(const pod_sim *sim, const pod_vec *point, pod_ground *ground)
     return found;
 }
 
-/* How far a point of the car has sunk into the road. The road is sought from the height of the
- * car's centre, which finds it however deep the point is. */
+/* The road is sought from as high as the car has been in this step, which finds it however deep a
+ * fall or a push has taken the point. */
+static bool road_under(const pod_sim *sim, const pod_car *car, pod_vec point, pod_ground *ground)
+{
+    const pod_vec above = {point.x, point.y, greatest(car->position.z, car->anchor.z)};
+    return sim->run->road_at(sim, &above, ground);
+}
+
+/* How far a point of the car has sunk into the road. */
 static pod_fixed depth_in_road(const pod_sim *sim, const pod_car *car, pod_vec point,
                                pod_ground *ground)
 {
-    const pod_vec above = {point.x, point.y, car->position.z};
-    if (!sim->run->road_at(sim, &above, ground)) {
+    if (!road_under(sim, car, point, ground)) {
         return 0;
     }
     return mul(sub(ground->height, point.z), ground->normal.z);
@@ -57,7 +63,7 @@ void pod_hit_floor(const pod_sim *sim, pod_car *car)
 {
     const pod_rules *rules = sim->rules;
     pod_ground ground;
-    car->over_road = sim->run->road_at(sim, &car->position, &ground);
+    car->over_road = road_under(sim, car, car->position, &ground);
     if (!car->over_road) {
         return;
     }

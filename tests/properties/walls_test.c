@@ -106,8 +106,41 @@ static void no_car_ends_up_beyond_a_wall(void **unused)
     assert_true(seen.shoves_at_a_wall > 10);
 }
 
+static void no_fall_carries_a_car_through_the_road(void **unused)
+{
+    (void)unused;
+    for (int32_t tenths = 10; tenths < 40; tenths++) {
+        char *text = format_text("[race]\nframe_ms = 20\nsteps = 10\n[car 0]\n"
+                                 "position = 20 0 %d.%d\nvelocity = 0 0 -128\n",
+                                 tenths / 10, tenths % 10);
+        playing game = play_text(text);
+        while (play_step(&game)) {
+            assert_true(game.state.car[0].position.z > 0);
+        }
+        play_free(&game);
+        free(text);
+    }
+}
+
+static void a_high_lip_stops_a_car_that_comes_the_wrong_way(void **unused)
+{
+    (void)unused;
+    playing game = play_text(
+        "[race]\nsteps = 60\n[track]\nclosed = no\n[piece]\nstraight = 20\nramp = 4\n"
+        "[piece]\nstraight = 100\n[car 0]\nalong = 30\nheading = 180\nspeed = 30\ndriver = none\n");
+    while (play_step(&game)) {
+        assert_true(game.state.car[0].position.x > 20 * POD_ONE);
+    }
+    assert_true(game.state.car[0].count.wall_hits > 0);
+    play_free(&game);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(no_car_ends_up_beyond_a_wall)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_car_ends_up_beyond_a_wall),
+        cmocka_unit_test(no_fall_carries_a_car_through_the_road),
+        cmocka_unit_test(a_high_lip_stops_a_car_that_comes_the_wrong_way),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
