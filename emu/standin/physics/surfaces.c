@@ -22,13 +22,16 @@ static Vector touching_point(const Car *car, const Vector *normal)
 void hit_floor(Car *car)
 {
     Ground ground;
-    car->over_road = (uint8_t)road_at(&car->position, &ground);
+    /* Looking down from the anchor too finds a road that the car has just fallen through. */
+    const fixed top = car->anchor.z > car->position.z ? car->anchor.z : car->position.z;
+    const Vector centre = vector(car->position.x, car->position.y, top);
+    car->over_road = (uint8_t)road_at(&centre, &ground);
     if (!car->over_road) {
         return;
     }
     const Vector arm = touching_point(car, &ground.normal);
     const Vector lowest = plus(car->position, to_world(&car->axes, &arm));
-    const Vector probe = vector(lowest.x, lowest.y, car->position.z);
+    const Vector probe = vector(lowest.x, lowest.y, top);
     if (!road_at(&probe, &ground)) {
         return;
     }
