@@ -23,6 +23,7 @@ static const purpose purposes[] = {
     SHOWS("damage-zones", DAMAGE_BEFORE_SHIELD, 1),
     SHOWS("damage-zones", SHIELDED_HIT, 1),
     SHOWS("damage-zones", DAMAGE_AFTER_SHIELD, 1),
+    SHOWS("drop", FLOOR_AT_TOP_SPEED, 3),
     SHOWS("ice-and-banking", SLIDE_ON_ICE, 50),
     SHOWS("ice-and-banking", BANKED_ROAD, 50),
     SHOWS("ice-and-banking", DRIVE_THAT_FINISHED, 3),

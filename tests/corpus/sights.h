@@ -20,6 +20,7 @@ typedef enum {
     TIED_AXES,
     WALL_SCRAPE,
     WALL_AT_TOP_SPEED,
+    FLOOR_AT_TOP_SPEED,
     SHIELDED_HIT,
     DAMAGE_BEFORE_SHIELD,
     DAMAGE_AFTER_SHIELD,
@@ -113,6 +114,9 @@ static inline void watch_event(watcher *watch, const pod_event *event)
         seen[WALL_SCRAPE] += event->amount < POD_ONE && abs(old->velocity.x) > 5 * POD_ONE;
         seen[WALL_AT_TOP_SPEED] += event->amount > 120 * POD_ONE;
         seen[SHIELDED_HIT] += old->shielded && event->amount > 2 * POD_ONE;
+        break;
+    case POD_EVENT_FLOOR:
+        seen[FLOOR_AT_TOP_SPEED] += event->amount > 120 * POD_ONE;
         break;
     case POD_EVENT_DAMAGE:
         assert_false(old->shielded && watch->now->car[event->car].shielded);

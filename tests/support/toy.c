@@ -6,31 +6,32 @@
 
 #include <string.h>
 
-static const char *option(const char *flag, const char *file)
+static const char *option(const char *flag, const char *name, const char *extension)
 {
-    return keep_until_exit(format_text("%s:%s", flag, scratch_path(file)));
+    return keep_until_exit(format_text("%s%s%s", flag, scratch_path(name), extension));
 }
 
-static void build_toy(void)
+void assemble_program(const char *source, const char *name, const char *exported)
 {
     scratch_text("sound.def", "LIBRARY sound.dll\nEXPORTS\nPlayContact\nmalloc\n");
-    assert_status(run_program("lld-link", "/machine:x86", option("/def", "sound.def"),
-                              option("/out", "sound.lib")),
+    assert_status(run_program("lld-link", "/machine:x86", option("/def:", "sound", ".def"),
+                              option("/out:", "sound", ".lib")),
                   0);
-    assert_status(run_program("clang", "--target=i686-pc-windows-msvc", "-c",
-                              "tests/original/toy.s", "-o", scratch_path("toy.obj")),
+    assert_status(run_program("clang", "--target=i686-pc-windows-msvc", "-c", source, "-o",
+                              option("", name, ".obj")),
                   0);
     assert_status(run_program("lld-link", "/nodefaultlib", "/safeseh:no", "/subsystem:console",
-                              "/entry:start_up", "/export:roll", option("/map", "toy.map"),
-                              option("/out", "toy.exe"), scratch_path("toy.obj"),
-                              scratch_path("sound.lib")),
+                              keep_until_exit(format_text("/entry:%s", exported)),
+                              keep_until_exit(format_text("/export:%s", exported)),
+                              option("/map:", name, ".map"), option("/out:", name, ".exe"),
+                              option("", name, ".obj"), scratch_path("sound.lib")),
                   0);
 }
 
 const char *toy_profile(const char *from, const char *to)
 {
     if (!file_exists(scratch_path("toy.exe"))) {
-        build_toy();
+        assemble_program("tests/original/toy.s", "toy", "roll");
     }
     const char *text = contents_of("tests/original/toy.ini", NULL);
     const char *at = strstr(text, from);

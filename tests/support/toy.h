@@ -4,6 +4,9 @@
 
 #include "emu/original/tools.h"
 
+/* Builds NAME.exe and NAME.map in the scratch folder. One routine is its entry, and an export. */
+void assemble_program(const char *source, const char *name, const char *exported);
+
 /* Writes toy.ini beside the toy with the first `from` replaced by `to`, and gives its path. */
 const char *toy_profile(const char *from, const char *to);
 
