@@ -58,4 +58,5 @@ $(eval $(call setting,sources,SOURCES))
 
 include tests/build/test.mk
 include tests/build/lint.mk
+include tests/build/mutants.mk
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)

@@ -1,0 +1,90 @@
+#include "tests/mutants/standin/score.h"
+
+#include "emu/base/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    LEAST_PERCENT_LISTED = 90,
+    LEAST_PERCENT_EARLY = 60,
+    MOST_MEDIAN_LENGTH = 40,
+};
+
+typedef struct {
+    uint32_t fates[FATES];
+    uint32_t listed;
+    uint32_t early;
+} tally;
+
+static void add(tally *sum, const mutant *one)
+{
+    sum->fates[one->end]++;
+    sum->listed += one->rank != 0;
+    sum->early += one->rank != 0 && one->rank <= SCORE_FIRST_FEW;
+}
+
+static void print_row(const char *name, const tally *sum)
+{
+    printf("  %-13s %10u %8u %8u %9u %7u %10u\n", name, sum->fates[FATE_EQUIVALENT],
+           sum->fates[FATE_STRAYED], sum->fates[FATE_FAULTED], sum->fates[FATE_DIVERGED],
+           sum->listed, sum->early);
+}
+
+static int by_value(const void *a, const void *b)
+{
+    const uint32_t left = *(const uint32_t *)a;
+    const uint32_t right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+static double median_length(const mutant *mutants, size_t count)
+{
+    uint32_t *lengths = allocate(count, sizeof *lengths);
+    size_t used = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (mutants[i].end == FATE_DIVERGED) {
+            lengths[used++] = mutants[i].listed;
+        }
+    }
+    qsort(lengths, used, sizeof *lengths, by_value);
+    const uint32_t middle_two = used > 0 ? lengths[(used - 1) / 2] + lengths[used / 2] : 0;
+    free(lengths);
+    return middle_two / 2.0;
+}
+
+static bool judge_share(const char *name, uint32_t part, uint32_t whole, uint32_t least)
+{
+    const bool met = whole > 0 && part * 100 >= least * whole;
+    printf("  %-19s %5.1f%%  at least %u%%  %s\n", name, whole > 0 ? 100.0 * part / whole : 0.0,
+           least, met ? "met" : "MISSED");
+    return met;
+}
+
+static bool judge_length(double median)
+{
+    const bool met = median <= MOST_MEDIAN_LENGTH;
+    printf("  %-19s %5.1f   at most %d    %s\n", "median list length", median, MOST_MEDIAN_LENGTH,
+           met ? "met" : "MISSED");
+    return met;
+}
+
+bool score_report(const mutant *mutants, size_t count)
+{
+    tally kinds[CHANGE_KINDS] = {0};
+    tally all = {0};
+    for (size_t i = 0; i < count; i++) {
+        add(&kinds[mutants[i].made.kind], &mutants[i]);
+        add(&all, &mutants[i]);
+    }
+    puts("\n  change        equivalent  strayed  faulted  diverged  listed  first ten");
+    for (size_t kind = 0; kind < CHANGE_KINDS; kind++) {
+        print_row(change_names[kind], &kinds[kind]);
+    }
+    print_row("all", &all);
+    putchar('\n');
+    const uint32_t diverged = all.fates[FATE_DIVERGED];
+    const bool listed = judge_share("listed", all.listed, diverged, LEAST_PERCENT_LISTED);
+    const bool early = judge_share("in the first ten", all.early, diverged, LEAST_PERCENT_EARLY);
+    return judge_length(median_length(mutants, count)) && listed && early;
+}
