@@ -1,17 +1,44 @@
-# Plants faults in copies of the stand-in and the port, and scores bisect. See notes/mutants.md.
+# Plants faults in copies of the port and the stand-in, and scores bisect. See notes/mutants.md.
 
 SEED ?= 1
 COUNT ?= 100
+FAULTS ?= tests/mutants/port/faults.ini
+EVERY ?= 1
 VERBOSE ?= no
 
 MUTANTS := $(BUILD)/tests/mutants
+UNCHANGED_PORT := $(MUTANTS)/unchanged-port.a
+UNCHANGED_OBJECTS := $(patsubst %.c,$(MUTANTS)/unchanged/%.o, \
+    $(filter port/% compare/port/builtin/% tests/port_table/standalone.c,$(SOURCES)))
 
-.PHONY: mutants-standin
+.PHONY: mutants mutants-sample mutants-port mutants-standin
+
+mutants: ## plant faults in the port and the stand-in, and score bisect
+	$(Q)status=0; for side in port standin; do $(MAKE) mutants-$$side || status=1; echo; done; \
+	    exit $$status
+
+mutants-sample: ## a quick sample of the same
+	$(Q)$(MAKE) mutants EVERY=4 COUNT=30
+
+mutants-port: all $(MUTANTS)/port-mutants $(UNCHANGED_PORT)
+	$(Q)CC=$(call quote,$(CC)) \
+	    $(MUTANTS)/port-mutants $(BUILD) $(UNCHANGED_PORT) $(FAULTS) $(EVERY) $(VERBOSE)
 
 mutants-standin: all $(MUTANTS)/standin-mutants
 	$(Q)$(MUTANTS)/standin-mutants $(BUILD) $(SEED) $(COUNT) $(VERBOSE)
 
+$(MUTANTS)/port-mutants: $(call objects,tests/mutants/port/%)
 $(MUTANTS)/standin-mutants: $(call objects,tests/mutants/standin/%)
-$(MUTANTS)/standin-mutants: $(MUTANTS)/%-mutants: $(BUILD)/obj/tests/mutants/%/main.o \
-        $(BUILD)/obj/tests/mutants/launch.o $(ARCHIVES) $(BUILD)/settings/link
+$(MUTANTS)/port-mutants $(MUTANTS)/standin-mutants: $(MUTANTS)/%-mutants: \
+        $(BUILD)/obj/tests/mutants/%/main.o $(BUILD)/obj/tests/mutants/launch.o $(ARCHIVES) \
+        $(BUILD)/settings/link
 	$(call show,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(ARCHIVES) $(LIBRARIES)
+
+$(UNCHANGED_PORT): $(UNCHANGED_OBJECTS) $(BUILD)/settings/sources
+	$(call show,AR)rm -f $@ && $(AR) rcs $@ $(UNCHANGED_OBJECTS)
+
+# With debug information, whatever CFLAGS says.
+$(MUTANTS)/unchanged/%.o: %.c $(BUILD)/settings/compile
+	$(call show,CC)$(CC) $(PORT_FLAGS) -I. -Icompare/include -O2 -g -MMD -MP -c -o $@ $<
+
+-include $(UNCHANGED_OBJECTS:.o=.d)
