@@ -90,10 +90,10 @@ static void print_source(FILE *out, const port_blame *source)
         fprintf(out, "\nThe port: %s\n", source->missing.text);
         return;
     }
-    print_source_line(out,
-                      source->stored ? "\nThe port stored it at"
-                                     : "\nThe port made no such store. Its routine is at",
-                      &source->blamed);
+    const char *lead = !source->stored         ? "\nThe port made no such store. Its routine is at"
+                       : source->whole_routine ? "\nThe port's routine is at"
+                                               : "\nThe port stored it at";
+    print_source_line(out, lead, &source->blamed);
     if (source->store.file[0] != '\0') {
         print_source_line(out, "  by way of", &source->store);
     }

@@ -109,6 +109,11 @@ const signature *port_routine(const port_library *library, uint32_t routine)
     return &library->routines[routine].declared;
 }
 
+uintptr_t port_routine_address(const port_library *library, uint32_t routine)
+{
+    return (uintptr_t)library->routines[routine].current->run;
+}
+
 uint32_t port_find_routine(const port_library *library, const char *name)
 {
     for (uint32_t i = 0; i < library->routine_count; i++) {

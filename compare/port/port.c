@@ -176,6 +176,17 @@ const uint32_t *port_slots(const port *running)
     return running->slots;
 }
 
+const port_library *port_library_of(const port *running)
+{
+    return running->library;
+}
+
+bool port_is_stub_word(const port *running, const void *word)
+{
+    return (uintptr_t)word - (uintptr_t)running->stub_words <
+           running->stubs.word_count * sizeof *running->stub_words;
+}
+
 pod_state *port_pod_state(port *running)
 {
     return running->library->tables[0] == builtin_table() ? (pod_state *)running->memory : NULL;

@@ -47,6 +47,11 @@ const uint32_t *port_slots(const port *running);
  * end the program with a message and status 2. */
 uint32_t port_call(port *running, uint32_t routine, call_arg *args);
 
+/* For tools that look at the port's code. */
+const port_library *port_library_of(const port *running);
+uintptr_t port_routine_address(const port_library *library, uint32_t routine);
+bool port_is_stub_word(const port *running, const void *word); /* one that report_call keeps */
+
 /* Refuses a car that is not there, a short buffer, and a null one for a routine of the physics. */
 bool port_check_call(const port *running, uint32_t routine, const call_arg *args, problem *why);
 

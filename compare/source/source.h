@@ -12,9 +12,10 @@ typedef struct {
 } source_line;
 
 typedef struct {
-    bool stored;          /* whether the port wrote the word at all */
-    source_line blamed;   /* the store, as the routine sees it; without one, the routine itself */
-    source_line store;    /* the store itself, where that is inside another routine of the port */
+    bool stored;        /* whether the port wrote the word at all */
+    bool whole_routine; /* `blamed` is the routine's first line, as no store of its own is known */
+    source_line blamed; /* the store, as the routine sees it; without one, the routine itself */
+    source_line store;  /* the store itself, where that is inside another routine of the port */
     char breakpoint[128]; /* what gdb calls the routine */
     problem missing;      /* why there is no line, or "" */
 } port_blame;
