@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -197,11 +198,22 @@ static void silence_output(void)
     }
 }
 
+/* With no handler of the parent's, and no core file. */
+static void let_crashes_end_quietly(void)
+{
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
+    for (size_t i = 0; i < COUNT_OF(crashes); i++) {
+        signal(crashes[i], SIG_DFL);
+    }
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+}
+
 static void run_call(void *user, size_t job)
 {
     (void)job;
     active = user;
     silence_output();
+    let_crashes_end_quietly();
     handle(SIGALRM, on_alarm);
     alarm(active->seconds);
     if (active->stepped) {
