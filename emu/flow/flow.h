@@ -7,7 +7,12 @@
 
 typedef struct flow flow;
 
-/* Logs every instruction from now on, up to a limit. It changes no result. */
+enum {
+    FLOW_MAX_INSTRUCTIONS = 1 << 22 /* at 32 bytes each, and 32 more for a jump */
+};
+
+/* Logs every instruction from now on, up to the limit. It changes no result. What the host writes
+ * to memory for a served call is not seen. The machine must stay open while the log is used. */
 flow *flow_start(machine *guest);
 void flow_stop(flow *log);
 void flow_free(flow *log); /* NULL is allowed */
