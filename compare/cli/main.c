@@ -10,6 +10,7 @@
 /* clang-format off */
 static const command *const commands[] = {
     &verify_command,
+    &bisect_command,
     &derive_command,
     &record_command,
     &simulate_command,
