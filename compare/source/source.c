@@ -16,8 +16,8 @@ typedef struct {
     watch_def def;
     watch_log log;
     frame_list chain;
-    code_frame implementation; /* its function is NULL if it is not known */
-    size_t wrappers;           /* the frames before it */
+    code_frame implementation;
+    size_t wrappers; /* the frames before it */
 } inquiry;
 
 static char *full_path(code_place place)
@@ -93,7 +93,7 @@ static void consider(inquiry *asked, const call_path *path)
 {
     resolve(asked, path);
     const size_t found = implementation_in(&asked->chain, asked->routine);
-    if (asked->chain.count > 0 && (!asked->implementation.function || found > asked->wrappers)) {
+    if (!asked->implementation.function || found > asked->wrappers) {
         asked->implementation = asked->chain.frames[found];
         asked->wrappers = found;
     }
@@ -126,7 +126,7 @@ static bool blame_store(inquiry *asked, port_blame *blame)
 {
     const frame_list *chain = &asked->chain;
     resolve(asked, &asked->log.store);
-    if (chain->count == 0 || implementation_in(chain, asked->routine) != asked->wrappers) {
+    if (implementation_in(chain, asked->routine) != asked->wrappers) {
         return false;
     }
     const size_t other = other_routine_in(chain, asked->routine);
@@ -157,7 +157,7 @@ static void inquire(inquiry *asked, port_blame *blame)
     const bool returned = watch(asked, &blame->missing);
     find_implementation(asked);
     const code_frame *own = &asked->implementation;
-    copy_printable(blame->breakpoint, sizeof blame->breakpoint, own->function ? own->function : "");
+    copy_printable(blame->breakpoint, sizeof blame->breakpoint, own->function);
     if (!returned) {
         return;
     }

@@ -154,7 +154,7 @@ void symbols_add_frames(symbols *code, uintptr_t address, frame_list *chain)
         return;
     }
     const char *name = dwfl_module_addrname(module, address);
-    if (name && chain->count < MAX_FRAMES) {
-        chain->frames[chain->count++] = (code_frame){.function = name, .module = path};
+    if (chain->count < MAX_FRAMES) {
+        chain->frames[chain->count++] = (code_frame){.function = name ? name : "", .module = path};
     }
 }

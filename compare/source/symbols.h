@@ -17,8 +17,8 @@ typedef struct {
 
 /* One function in a chain of calls, inlined or not. */
 typedef struct {
-    const char *function;
-    const char *module; /* the path of its program or library */
+    const char *function; /* "" without a symbol */
+    const char *module;   /* the path of its program or library */
     code_place start;
     code_place at;
 } code_frame;

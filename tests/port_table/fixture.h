@@ -77,7 +77,7 @@ static inline uint32_t call(fixture started, const char *name, call_arg *args)
 
 static inline call_arg buffer_arg(void *bytes, size_t size)
 {
-    return (call_arg){1, {bytes, size, size}};
+    return (call_arg){.value = 1, .data = {bytes, size, size}};
 }
 
 #endif
