@@ -45,6 +45,8 @@ static const purpose purposes[] = {
     SHOWS("put-backs", DRIVES_ON, 3),
     SHOWS("repairs", REPAIR_OF_BROKEN_CAR, 1),
     SHOWS("repairs", REPAIR_CUT_SHORT, 1),
+    SHOWS("reverse-and-tumble", REVERSE_ON_ALL_WHEELS, 50),
+    SHOWS("reverse-and-tumble", TILTED_WALL_HIT_WHEN_BROKEN, 1),
     SHOWS("shortest-frames", SHORTEST_FRAME, 400),
     SHOWS("shortest-frames", CONTACT, 1),
     SHOWS("three-laps-global", FULL_HEALTH_PART_BROKEN, 6),

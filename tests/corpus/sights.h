@@ -40,6 +40,8 @@ typedef enum {
     LONGEST_FRAME,
     FINISH,
     DRIVE_THAT_FINISHED,
+    REVERSE_ON_ALL_WHEELS,
+    TILTED_WALL_HIT_WHEN_BROKEN,
     SIGHTS
 } sight;
 
@@ -114,6 +116,9 @@ static inline void watch_event(watcher *watch, const pod_event *event)
         seen[WALL_SCRAPE] += event->amount < POD_ONE && abs(old->velocity.x) > 5 * POD_ONE;
         seen[WALL_AT_TOP_SPEED] += event->amount > 120 * POD_ONE;
         seen[SHIELDED_HIT] += old->shielded && event->amount > 2 * POD_ONE;
+        seen[TILTED_WALL_HIT_WHEN_BROKEN] += old->count.parts_broken > 0 &&
+                                             event->amount > 2 * POD_ONE &&
+                                             abs(old->axes.up.y) > POD_ONE / 4;
         break;
     case POD_EVENT_FLOOR:
         seen[FLOOR_AT_TOP_SPEED] += event->amount > 120 * POD_ONE;
@@ -162,6 +167,7 @@ static inline void watch_car(watcher *watch, int32_t number)
     int32_t *seen = watch->seen;
     seen[SEVERAL_CONTACTS] += car->count.touches - old->count.touches > 1;
     seen[ROLL_OVER] += old->axes.up.z >= 0 && car->axes.up.z < 0;
+    seen[REVERSE_ON_ALL_WHEELS] += car->drive == POD_DRIVE_ALL && car->input.throttle < 0;
     seen[REPAIR_CUT_SHORT] +=
         old->timer.repair > 0 && car->timer.repair == 0 && car->count.repairs == old->count.repairs;
     pod_ground ground;
