@@ -52,8 +52,6 @@ static bool read_fault(ini_section *section, fault *one, problem *why)
         !take(section, "routine", &one->routine, why)) {
         return false;
     }
-    const ini_entry *blamed = ini_take(section, "blamed");
-    one->blamed_file = blamed != NULL ? blamed->value : one->file;
     char *edited = edited_text(one, why);
     const bool fits = edited != NULL;
     free(edited);
@@ -62,7 +60,7 @@ static bool read_fault(ini_section *section, fault *one, problem *why)
 
 bool faults_read(const char *path, fault_list *list, problem *why)
 {
-    static const char *const keys[] = {"file", "old", "new", "routine", "blamed", NULL};
+    static const char *const keys[] = {"file", "old", "new", "routine", NULL};
     *list = (fault_list){0};
     char *text = text_read(path, why);
     const bool parsed = text != NULL && ini_from_text(path, text, &list->source, why);

@@ -9,8 +9,7 @@ typedef struct {
     const char *file; /* from the root: "port/car/body.c" */
     const char *old;  /* occurs there exactly once */
     const char *replacement;
-    const char *routine; /* what bisect should name */
-    const char *blamed_file;
+    const char *routine; /* what bisect should name, with the file */
 } fault;
 
 typedef struct {

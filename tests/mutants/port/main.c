@@ -99,7 +99,7 @@ static const char *from_root(const char *path)
 static void print_miss(const campaign *run, const fault *planted, const finding *found,
                        const char *trouble)
 {
-    printf("    MISSED: expected %s in %s. %s\n", planted->routine, planted->blamed_file, trouble);
+    printf("    MISSED: expected %s in %s. %s\n", planted->routine, planted->file, trouble);
     if (run->verbose && found->trace != NULL) {
         printf("    %s bisect %s --port %s/%s.so --no-reproducer\n", run->podcheck, found->trace,
                run->workshop, planted->name);
@@ -116,7 +116,7 @@ static void judge_fault(void *user, size_t job, const char *crash)
     printf("  %-28s %-20.*s %-15s %s:%u\n", planted->name, (int)strcspn(trace, "."), trace,
            found->routine, file, found->line);
     run->caught += found->trace != NULL;
-    if (strcmp(found->routine, planted->routine) == 0 && strcmp(file, planted->blamed_file) == 0) {
+    if (strcmp(found->routine, planted->routine) == 0 && strcmp(file, planted->file) == 0) {
         run->placed++;
     } else {
         print_miss(run, planted, found, crash != NULL ? crash : found->trouble.text);

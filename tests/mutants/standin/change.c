@@ -177,17 +177,27 @@ static bool is_sound(change *made)
            (made->kind != CHANGE_REGISTER || same_mnemonic(made));
 }
 
+static bool try_change(const cs_insn *decoded, change_kind kind, rng *dice, change *made)
+{
+    const patient it = admit(decoded, made->bytes, dice);
+    made->kind = kind;
+    editors[kind](&it);
+    return is_sound(made);
+}
+
+/* Any instruction can be dropped, so an even draw would make half of all changes drops. */
 static bool draw_change(const cs_insn *decoded, rng *dice, change *made)
 {
-    for (uint32_t attempt = 0; decoded->id != X86_INS_NOP && attempt < ATTEMPTS; attempt++) {
-        const patient it = admit(decoded, made->bytes, dice);
-        made->kind = (change_kind)rng_below(dice, CHANGE_KINDS);
-        editors[made->kind](&it);
-        if (is_sound(made)) {
+    if (decoded->id == X86_INS_NOP) {
+        return false;
+    }
+    const bool dropping = rng_below(dice, CHANGE_KINDS) == CHANGE_DROP;
+    for (uint32_t attempt = 0; !dropping && attempt < ATTEMPTS; attempt++) {
+        if (try_change(decoded, (change_kind)rng_below(dice, CHANGE_DROP), dice, made)) {
             return true;
         }
     }
-    return false;
+    return try_change(decoded, CHANGE_DROP, dice, made);
 }
 
 bool change_instruction(const uint8_t *code, size_t size, uint32_t address, rng *dice, change *made)

@@ -13,7 +13,7 @@ typedef enum {
     CHANGE_SHIFT,
     CHANGE_REGISTER,
     CHANGE_X87,
-    CHANGE_DROP,
+    CHANGE_DROP, /* the last */
     CHANGE_KINDS,
 } change_kind;
 
@@ -26,7 +26,7 @@ typedef struct {
     instruction after;
 } change;
 
-/* Draws evenly among the kinds that fit the first instruction of `code`. False if none does. */
+/* Draws a change that fits the first instruction of `code`. False for a no-operation. */
 bool change_instruction(const uint8_t *code, size_t size, uint32_t address, rng *dice,
                         change *made);
 
