@@ -10,15 +10,17 @@ enum {
     INPUTS_ON_A_SCREEN = 8
 };
 
+/* A port may run the routine while it starts, so the breakpoint waits for the first real call. */
 char *debugger_command(const blame *found, const blame_style *style)
 {
-    char *stop = format_text("break %s", found->source.breakpoint);
+    const char *file = found->source.breakpoint_file;
+    char *stop = format_text("break %s%s%s", file, *file ? ":" : "", found->source.breakpoint);
     char *quoted_stop = shell_word(stop);
     char *path = shell_word(found->reproducer);
-    char *text = format_text(
-        "gdb -q -ex 'set follow-fork-mode child' -ex 'set breakpoint pending on' "
-        "-ex 'tbreak check_single_calls' -ex run -ex %s -ex continue --args %s verify %s%s",
-        quoted_stop, style->program, path, style->options);
+    char *text =
+        format_text("gdb -q -ex 'set follow-fork-mode child' -ex 'tbreak port_call' -ex run "
+                    "-ex %s -ex continue --args %s verify %s%s",
+                    quoted_stop, style->program, path, style->options);
     free(path);
     free(quoted_stop);
     free(stop);

@@ -2,6 +2,7 @@
 
 #include "compare/source/frames.h"
 #include "compare/source/watch.h"
+#include "emu/base/path.h"
 #include "emu/base/text.h"
 
 #include <stdio.h>
@@ -152,12 +153,24 @@ static bool watch(inquiry *asked, problem *why)
     return watch_call(&asked->def, &asked->log, why);
 }
 
+static void name_breakpoint(inquiry *asked, port_blame *blame)
+{
+    const code_frame *own = &asked->implementation;
+    copy_printable(blame->breakpoint, sizeof blame->breakpoint, own->function);
+    resolve(asked, &(call_path){{asked->entry}, 1});
+    if (asked->wrappers > 0 && own->start.file &&
+        strcmp(asked->chain.frames[0].function, own->function) == 0) {
+        copy_printable(blame->breakpoint_file, sizeof blame->breakpoint_file,
+                       path_name(own->start.file));
+    }
+}
+
 static void inquire(inquiry *asked, port_blame *blame)
 {
     const bool returned = watch(asked, &blame->missing);
     find_implementation(asked);
     const code_frame *own = &asked->implementation;
-    copy_printable(blame->breakpoint, sizeof blame->breakpoint, own->function);
+    name_breakpoint(asked, blame);
     if (!returned) {
         return;
     }

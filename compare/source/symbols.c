@@ -100,6 +100,7 @@ static code_place place_at(Dwarf_Die *unit, Dwarf_Addr address)
     return (code_place){folder_of(unit), dwarf_linesrc(line, NULL, NULL), (uint32_t)number};
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as namespaces are nested */
 static bool find_scope(Dwarf_Die *outer, Dwarf_Addr address, Dwarf_Die *inner)
 {
     Dwarf_Die child;

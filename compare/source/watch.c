@@ -39,7 +39,7 @@ typedef struct {
     uint32_t value;
     bool page_is_open; /* for one instruction */
     bool word_is_target;
-    uint8_t signal_stack[1 << 17];
+    _Alignas(16) uint8_t signal_stack[1 << 17];
 } watcher;
 
 static watcher *active; /* for the signal handlers */

@@ -15,11 +15,9 @@
 static const char *compile(const char *name, const char *flags_and_sources)
 {
     const char *path = scratch_path(name);
-    assert_status(run_program("sh", "-c",
-                              "${CC:-cc} -std=gnu11 -shared -fPIC -I. -Icompare/include "
-                              "-Iport/include -o \"$0\" $1 -lm",
-                              path, flags_and_sources),
-                  0);
+    const char *command = "${CC:-cc} -std=gnu11 -shared -fPIC -I. -Icompare/include "
+                          "-Iport/include -o \"$0\" $1 -lm";
+    assert_status(run_program("sh", "-c", command, path, flags_and_sources), 0);
     return path;
 }
 
@@ -81,6 +79,7 @@ static void check_vector_helpers(fixture started)
                        buffer_arg(&v[2], sizeof *v)};
     port_blame found = blame_of(started, "dot", args, NULL);
     check_line(&found.blamed, "port/maths/vector.h", "dot", "dot(pod_vec a");
+    assert_string_equal(found.breakpoint_file, "vector.h");
     found = blame_of(started, "cross", args, &v[2].z);
     check_line(&found.blamed, "port/maths/vector.h", "cross", "cross(pod_vec a");
     assert_true(found.stored && found.whole_routine);
