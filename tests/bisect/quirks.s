@@ -1,0 +1,36 @@
+# Routines that each go wrong in one of the ways that bisect has a name for.
+    .intel_syntax noprefix
+    .globl _halve, _round_half, _from_register, _from_stack, _sine
+
+    .text
+_halve:
+    sar eax, 1
+    ret
+
+_round_half:
+    push eax
+    fild dword ptr [esp]
+    fld1
+    fadd st, st
+    fdivp st(1), st
+    fistp dword ptr [esp]
+    pop eax
+    ret
+
+_from_register:
+    lea eax, [eax + esi + 100]
+    ret
+
+_from_stack:
+    add eax, [esp - 8]
+    add eax, 100
+    ret
+
+_sine:
+    push eax
+    fild dword ptr [esp]
+    fsin
+    fimul dword ptr [esp]
+    fistp dword ptr [esp]
+    pop eax
+    ret

@@ -1,0 +1,22 @@
+/* A port of quirks.s that is wrong about each routine. */
+#include "podcheck_port.h"
+
+static int32_t divide_by_two(podcheck_context *context, podcheck_arg *args)
+{
+    (void)context;
+    return args[0].value / 2;
+}
+
+const podcheck_table *podcheck_port(void)
+{
+    static const podcheck_routine routines[] = {
+        {"fixed halve(fixed a)", divide_by_two},     {"int round_half(int a)", divide_by_two},
+        {"int from_register(int a)", divide_by_two}, {"int from_stack(int a)", divide_by_two},
+        {"int sine(int a)", divide_by_two},
+    };
+    static const podcheck_table table = {.abi = PODCHECK_ABI,
+                                         .name = "quirks",
+                                         .routines = routines,
+                                         .routine_count = sizeof routines / sizeof *routines};
+    return &table;
+}
