@@ -62,6 +62,7 @@ typedef struct {
     cell_set result;     /* the register operand that it writes */
     bool repeats;        /* a string instruction, which does nothing once ECX is 0 */
     bool has_constant;
+    bool pushes, pops; /* one item */
     x87_effects x87;
     memory_access accesses[MAX_ACCESSES];
     uint32_t access_count;

@@ -15,6 +15,8 @@ static const float link_assurance[LINK_KINDS] = {
 /* To a branch that skipped a store to nobody knows where. */
 static const float guess_if_written = 20, guess_if_unwritten = 4;
 
+static const float near_miss = 2;
+
 static void suspect(evidence *step, uint64_t places, float distance)
 {
     if (step->reaches == 0 || distance < step->distance) {
@@ -39,6 +41,12 @@ static bool mark_wrong(const flow_graph *graph, flow_place place, uint64_t bit, 
         steps[from.writer].wrote = true;
         suspect(&steps[from.skipper], bit, from.writer != 0 ? link_length[LINK_SKIPPED] : 0);
         written = written || from.writer != 0;
+    }
+    if (!written && place.size != 0) { /* a store beside it may have missed it */
+        suspect(&steps[graph_byte_origin(graph, place.address - place.size).writer], bit,
+                near_miss);
+        suspect(&steps[graph_byte_origin(graph, place.address + place.size).writer], bit,
+                near_miss);
     }
     return written;
 }
@@ -103,6 +111,7 @@ evidence *gather_evidence(const flow_graph *graph, const flow_query *query)
     evidence *steps = allocate((size_t)graph->last + 1, sizeof *steps);
     mark_cleared(query, steps);
     mark_outputs(graph, query, steps);
+    mark_oddities(graph, steps);
     for (uint32_t step = graph->last; step > 0; step--) {
         for (uint32_t i = graph->steps[step - 1].links_end; i < graph->steps[step].links_end; i++) {
             pass_back(&steps[step], graph->links[i], graph->events[step - 1].does->kind,

@@ -12,9 +12,12 @@ typedef struct {
     bool wrote;       /* a wrong place */
     bool cleared;     /* it lies in an inner call that agreed */
     bool leaked;      /* but feeds a register that the call did not preserve */
+    float oddity;     /* from 0 to 1: how unlike working code it is */
 } evidence;
 
 /* One for each step, and one before them. The caller frees them. */
 evidence *gather_evidence(const flow_graph *graph, const flow_query *query);
+
+void mark_oddities(const flow_graph *graph, evidence *steps);
 
 #endif

@@ -45,7 +45,7 @@ typedef struct {
 typedef enum {
     ROLE_WROTE,   /* it put the wrong value there */
     ROLE_FED,     /* the value, or an address on the way to it, depends on it */
-    ROLE_DECIDED, /* a branch, or what a branch depends on */
+    ROLE_DECIDED, /* a branch, or what a branch depends on; also work that came to nothing */
 } flow_role;
 
 /* One instruction, however often it ran. The values are those of the run that matters most. */
@@ -59,7 +59,8 @@ typedef struct {
 } flow_suspect;
 
 /* The instructions behind the wrong places, most suspect first. If the span wrote none of those
- * places, they are the branches that it took, and `*wrote` is false. The caller frees the list. */
+ * places, they are the branches that it took, and `*wrote` is false. A long list ends where they
+ * become far less suspect than the first. The caller frees it. */
 flow_suspect *flow_blame(const flow *log, const flow_query *query, size_t *count, bool *wrote);
 
 /* The memory that the span read before it had written it, in rising order. The caller frees it. */

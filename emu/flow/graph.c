@@ -68,11 +68,24 @@ static void read_cells(builder *build, cell_set cells, link_kind kind)
     }
 }
 
+static void note_replaced(builder *build, uint32_t writer)
+{
+    flow_step *step = &build->graph->steps[writer];
+    step->replacer = step->replacer != 0 ? step->replacer : build->now;
+}
+
 static void write_cells(builder *build, cell_set cells)
 {
     build->leaked &= ~cells;
     for (; cells != 0; cells &= cells - 1) {
-        build->graph->cells[__builtin_ctz(cells)] = (origin){build->now, 0};
+        const int cell = __builtin_ctz(cells);
+        origin *held = &build->graph->cells[cell];
+        if (held->writer != 0 &&
+            (CELLS_REGISTERS >> cell & 1 ||
+             build->graph->events[held->writer - 1].does->kind == DOES_COMPARE)) {
+            note_replaced(build, held->writer);
+        }
+        *held = (origin){build->now, 0};
     }
 }
 
@@ -89,6 +102,7 @@ static void follow_memory(builder *build, const event *ran)
     for (uint32_t i = 0; i < access_count(ran); i++) {
         const memory_access *access = &ran->does->accesses[i];
         for (uint32_t at = 0; access->writes && at < access->size; at++) {
+            note_replaced(build, table_get(&build->graph->writers, ran->addresses[i] + at));
             table_set(&build->graph->writers, ran->addresses[i] + at, build->now);
         }
     }

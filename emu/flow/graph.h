@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     uint32_t links_end; /* they start where those of the step before end */
+    uint32_t replacer;  /* the first step to overwrite its result */
     bool used;          /* something read what it wrote */
     bool skipped_store; /* a branch whose other side calls, or stores to an unknown place */
 } flow_step;

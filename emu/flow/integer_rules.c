@@ -139,6 +139,11 @@ void describe_integer(const cs_insn *found, effects *to)
     if (to->result == 0 && (rule.writes & CELLS_REGISTERS) != 0) {
         to->result = rule.writes & CELLS_OF(cells_register(rule.writes));
     }
+    if (found->id == X86_INS_MOV && to->reads != 0 && to->reads == to->writes) {
+        to->kind = DOES_NOTHING;
+    }
+    to->pushes = found->id == X86_INS_PUSH;
+    to->pops = found->id == X86_INS_POP;
     to->reads |= rule.reads;
     to->writes |= rule.writes;
     add_stack_access(found, to);
