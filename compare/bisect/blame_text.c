@@ -10,11 +10,13 @@ enum {
     INPUTS_ON_A_SCREEN = 8
 };
 
-/* A port may run the routine while it starts, so the breakpoint waits for the first real call. */
+/* A port may run the routine while it starts, so the breakpoint waits for the first real call.
+ * A wrapper is a surer place to stop than the inline helper in it, whose name the adapter shares.
+ */
 char *debugger_command(const blame *found, const blame_style *style)
 {
-    const char *file = found->source.breakpoint_file;
-    char *stop = format_text("break %s%s%s", file, *file ? ":" : "", found->source.breakpoint);
+    const char *wrapper = found->source.wrapper;
+    char *stop = format_text("break %s", *wrapper ? wrapper : found->source.breakpoint);
     char *quoted_stop = shell_word(stop);
     char *path = shell_word(found->reproducer);
     char *text =

@@ -2,7 +2,6 @@
 
 #include "compare/source/frames.h"
 #include "compare/source/watch.h"
-#include "emu/base/path.h"
 #include "emu/base/text.h"
 
 #include <stdio.h>
@@ -18,7 +17,8 @@ typedef struct {
     watch_log log;
     frame_list chain;
     code_frame implementation;
-    size_t wrappers; /* the frames before it */
+    size_t wrappers;     /* the frames before it */
+    const char *wrapper; /* the last of them, or "" if that is the adapter */
 } inquiry;
 
 static char *full_path(code_place place)
@@ -97,6 +97,7 @@ static void consider(inquiry *asked, const call_path *path)
     if (!asked->implementation.function || found > asked->wrappers) {
         asked->implementation = asked->chain.frames[found];
         asked->wrappers = found;
+        asked->wrapper = found > 1 ? asked->chain.frames[found - 1].function : "";
     }
 }
 
@@ -153,24 +154,13 @@ static bool watch(inquiry *asked, problem *why)
     return watch_call(&asked->def, &asked->log, why);
 }
 
-static void name_breakpoint(inquiry *asked, port_blame *blame)
-{
-    const code_frame *own = &asked->implementation;
-    copy_printable(blame->breakpoint, sizeof blame->breakpoint, own->function);
-    resolve(asked, &(call_path){{asked->entry}, 1});
-    if (asked->wrappers > 0 && own->start.file &&
-        strcmp(asked->chain.frames[0].function, own->function) == 0) {
-        copy_printable(blame->breakpoint_file, sizeof blame->breakpoint_file,
-                       path_name(own->start.file));
-    }
-}
-
 static void inquire(inquiry *asked, port_blame *blame)
 {
     const bool returned = watch(asked, &blame->missing);
     find_implementation(asked);
     const code_frame *own = &asked->implementation;
-    name_breakpoint(asked, blame);
+    copy_printable(blame->breakpoint, sizeof blame->breakpoint, own->function);
+    copy_printable(blame->wrapper, sizeof blame->wrapper, asked->wrapper);
     if (!returned) {
         return;
     }

@@ -16,9 +16,9 @@ typedef struct {
     bool whole_routine; /* `blamed` is the routine's first line, as no store of its own is known */
     source_line blamed; /* the store, as the routine sees it; without one, the routine itself */
     source_line store;  /* the store itself, where that is inside another routine of the port */
-    char breakpoint[128];     /* what gdb calls the routine */
-    char breakpoint_file[96]; /* its file's name, if the adapter shares the routine's; or "" */
-    problem missing;          /* why there is no line, or "" */
+    char breakpoint[128]; /* what gdb calls the routine */
+    char wrapper[128];    /* what lies between the adapter and the routine, or "" */
+    problem missing;      /* why there is no line, or "" */
 } port_blame;
 
 /* Runs a call on the port's present state, and finds the last store to `word`, which lies in the

@@ -79,7 +79,7 @@ static void check_vector_helpers(fixture started)
                        buffer_arg(&v[2], sizeof *v)};
     port_blame found = blame_of(started, "dot", args, NULL);
     check_line(&found.blamed, "port/maths/vector.h", "dot", "dot(pod_vec a");
-    assert_string_equal(found.breakpoint_file, "vector.h");
+    assert_string_equal(found.wrapper, "pod_dot");
     found = blame_of(started, "cross", args, &v[2].z);
     check_line(&found.blamed, "port/maths/vector.h", "cross", "cross(pod_vec a");
     assert_true(found.stored && found.whole_routine);
