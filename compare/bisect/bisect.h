@@ -31,6 +31,8 @@ typedef struct {
     uint32_t instruction_count; /* most suspect first */
     uint32_t instructions_left_out;
     blamed_instruction instructions[BLAME_MAX_INSTRUCTIONS];
+    bool has_writer;
+    blamed_instruction writer; /* of the first wrong word that was written, whatever its rank */
 
     port_blame source;
 

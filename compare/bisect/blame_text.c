@@ -55,25 +55,48 @@ static size_t longer(size_t width, const char *text)
     return strlen(text) > width ? strlen(text) : width;
 }
 
+/* The writer leads the one-screen view, since all the others are read as leading up to it. */
+static uint32_t choose_instructions(const blame *found, bool all, const blamed_instruction **shown)
+{
+    const uint32_t most = all ? BLAME_MAX_INSTRUCTIONS : INSTRUCTIONS_ON_A_SCREEN;
+    const bool writer_leads = !all && found->has_writer;
+    uint32_t count = 0;
+    if (writer_leads) {
+        shown[count++] = &found->writer;
+    }
+    for (uint32_t i = 0; i < found->instruction_count && count < most; i++) {
+        const blamed_instruction *one = &found->instructions[i];
+        if (!writer_leads || one->suspect.address != found->writer.suspect.address) {
+            shown[count++] = one;
+        }
+    }
+    return count;
+}
+
+static const char *instructions_heading(const blame *found, bool all)
+{
+    if (!found->original_wrote) {
+        return "The original wrote none of these words. The branches that it took";
+    }
+    return !all && found->has_writer ? "The original's write, then the rest, most suspect first"
+                                     : "The original, most suspect first";
+}
+
 static void print_instructions(FILE *out, const blame *found, bool all)
 {
-    const uint32_t count = all || found->instruction_count < INSTRUCTIONS_ON_A_SCREEN
-                               ? found->instruction_count
-                               : INSTRUCTIONS_ON_A_SCREEN;
-    fputs(found->original_wrote
-              ? "\nThe original, most suspect first:\n"
-              : "\nThe original wrote none of these words. The branches that it took:\n",
-          out);
+    const blamed_instruction *shown[BLAME_MAX_INSTRUCTIONS];
+    const uint32_t count = choose_instructions(found, all, shown);
+    fprintf(out, "\n%s:\n", instructions_heading(found, all));
     size_t place_width = 0;
     size_t text_width = 0;
     for (uint32_t i = 0; i < count; i++) {
-        place_width = longer(place_width, found->instructions[i].place);
-        text_width = longer(text_width, found->instructions[i].suspect.text);
+        place_width = longer(place_width, shown[i]->place);
+        text_width = longer(text_width, shown[i]->suspect.text);
     }
     for (uint32_t i = 0; i < count; i++) {
-        print_instruction(out, &found->instructions[i], (int)place_width, (int)text_width);
+        print_instruction(out, shown[i], (int)place_width, (int)text_width);
     }
-    const uint32_t hidden = found->instruction_count - count + found->instructions_left_out;
+    const uint32_t hidden = found->instruction_count + found->instructions_left_out - count;
     if (hidden > 0) {
         fprintf(out, "  and %u more%s\n", hidden, all ? "" : " (--all shows them)");
     }

@@ -103,6 +103,33 @@ static void name_touched(const culprit *found, uint32_t address, char *name, siz
     }
 }
 
+static void describe(const culprit *found, const flow_suspect *suspect, blamed_instruction *kept)
+{
+    kept->suspect = *suspect;
+    snprintf(kept->place, sizeof kept->place, "%.63s",
+             program_name_address(found->work->bench.parts->original, suspect->address).text);
+    name_touched(found, suspect->touched, kept->touched, sizeof kept->touched);
+}
+
+/* One word at a time, as a loop's store would otherwise show the values of another word. */
+static void find_writer(const culprit *found, flow_query query)
+{
+    blame *result = found->result;
+    const flow_place *end = query.wrong + query.wrong_count;
+    for (query.wrong_count = 1; query.wrong < end && !result->has_writer; query.wrong++) {
+        size_t count = 0;
+        bool wrote = false;
+        flow_suspect *suspects = flow_blame(found->log, &query, &count, &wrote);
+        for (size_t i = 0; i < count && !result->has_writer; i++) {
+            if (suspects[i].role == ROLE_WROTE) {
+                describe(found, &suspects[i], &result->writer);
+                result->has_writer = true;
+            }
+        }
+        free(suspects);
+    }
+}
+
 void explain_original(const culprit *found)
 {
     blame *result = found->result;
@@ -118,14 +145,12 @@ void explain_original(const culprit *found)
     size_t count = 0;
     flow_suspect *suspects = flow_blame(found->log, &query, &count, &result->original_wrote);
     for (size_t i = 0; i < count && i < BLAME_MAX_INSTRUCTIONS; i++) {
-        blamed_instruction *kept = &result->instructions[result->instruction_count++];
-        kept->suspect = suspects[i];
-        snprintf(
-            kept->place, sizeof kept->place, "%.63s",
-            program_name_address(found->work->bench.parts->original, suspects[i].address).text);
-        name_touched(found, suspects[i].touched, kept->touched, sizeof kept->touched);
+        describe(found, &suspects[i], &result->instructions[result->instruction_count++]);
     }
     result->instructions_left_out = (uint32_t)count - result->instruction_count;
+    if (result->original_wrote) {
+        find_writer(found, query);
+    }
     free(suspects);
     free(right.places);
     free(wrong.places);
