@@ -4,9 +4,11 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     ALWAYS_LISTED = 36,
+    LAST_RANK_OF_WRITER = 12,
     MOST_WRONG_PLACES = 64 /* the bits of evidence.reaches */
 };
 
@@ -26,7 +28,7 @@ static const struct {
             .distance = -0.5F,
             .oddity = 6,
             .alibi = -1,
-            .margin = 5};
+            .margin = 3.5F};
 
 /* Copies without a constant are mostly spills. */
 static const float kind_weight[] = {[DOES_NOTHING] = 1,    [DOES_COPY] = -0.5F, [DOES_CONSTANT] = 0,
@@ -86,7 +88,8 @@ static bool is_suspect(const evidence *found)
 
 static int by_score(const void *left, const void *right)
 {
-    const candidate *a = left, *b = right;
+    const candidate *a = left;
+    const candidate *b = right;
     if (a->score != b->score) {
         return a->score < b->score ? 1 : -1;
     }
@@ -113,12 +116,28 @@ static void list_candidates(inquiry *held)
     table_free(&numbers);
 }
 
+/* However innocent it looks, a reader starts from an instruction that wrote a wrong place. */
+static void raise_writer(inquiry *held)
+{
+    size_t at = 0;
+    while (at < held->count && !held->steps[held->listed[at].step].wrote) {
+        at++;
+    }
+    if (at < held->count && at >= LAST_RANK_OF_WRITER) {
+        const candidate writer = held->listed[at];
+        candidate *slot = &held->listed[LAST_RANK_OF_WRITER - 1];
+        memmove(slot + 1, slot, (at + 1 - LAST_RANK_OF_WRITER) * sizeof *slot);
+        *slot = writer;
+    }
+}
+
 static void rank_candidates(inquiry *held)
 {
     if (held->listed == NULL) {
         return;
     }
     qsort(held->listed, held->count, sizeof *held->listed, by_score);
+    raise_writer(held);
     size_t kept = 0;
     for (size_t i = 0; i < held->count; i++) {
         const candidate next = held->listed[i];

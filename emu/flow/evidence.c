@@ -53,7 +53,8 @@ static bool mark_wrong(const flow_graph *graph, flow_place place, uint64_t bit, 
 
 static void mark_outputs(const flow_graph *graph, const flow_query *query, evidence *steps)
 {
-    uint64_t all = 0, unwritten = 0;
+    uint64_t all = 0;
+    uint64_t unwritten = 0;
     for (size_t i = 0; i < query->wrong_count; i++) {
         const uint64_t bit = UINT64_C(1) << (i < 63 ? i : 63);
         all |= bit;

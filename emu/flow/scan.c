@@ -26,7 +26,8 @@ static void scan_accesses(input_scan *scan, const event *ran, bool reads)
 
 static int by_address(const void *left, const void *right)
 {
-    const flow_place *a = left, *b = right;
+    const flow_place *a = left;
+    const flow_place *b = right;
     return (a->address > b->address) - (a->address < b->address);
 }
 
