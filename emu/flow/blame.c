@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    ALWAYS_LISTED = 36,
+    ALWAYS_LISTED = 40,
     LAST_RANK_OF_WRITER = 12,
     MOST_WRONG_PLACES = 64 /* the bits of evidence.reaches */
 };
@@ -28,7 +28,7 @@ static const struct {
             .distance = -0.5F,
             .oddity = 6,
             .alibi = -1,
-            .margin = 3.5F};
+            .margin = 4.25F};
 
 /* Copies without a constant are mostly spills. */
 static const float kind_weight[] = {[DOES_NOTHING] = 1,    [DOES_COPY] = -0.5F, [DOES_CONSTANT] = 0,
