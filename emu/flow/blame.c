@@ -28,7 +28,7 @@ static const struct {
             .distance = -0.5F,
             .oddity = 6,
             .alibi = -1,
-            .margin = 4.25F};
+            .margin = 3.5F};
 
 /* Copies without a constant are mostly spills. */
 static const float kind_weight[] = {[DOES_NOTHING] = 1,    [DOES_COPY] = -0.5F, [DOES_CONSTANT] = 0,
