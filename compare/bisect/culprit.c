@@ -109,6 +109,13 @@ static bool port_differs(culprit *found, const call_frame *entry, const call_fra
     return true;
 }
 
+/* The original may fault after the call that differs, and because of it. There is then no end to
+ * compare, and the traced run stops at that call. */
+static bool plain_run_faulted(const culprit *found)
+{
+    return found->work->found->stop.text[0] != '\0';
+}
+
 /* Inner calls return first, so the first that differs has no callee that does. */
 static void returned(void *user, const call_frame *entry, const call_frame *exit)
 {
@@ -126,6 +133,9 @@ static void returned(void *user, const call_frame *entry, const call_frame *exit
     } else if (ported) {
         *APPEND(found->cleared, found->cleared_count) = span;
     }
+    if (found->result->port_differs && plain_run_faulted(found)) {
+        machine_abort(original_machine(found->work->bench.guest), "the call was found");
+    }
 }
 
 static bool run_traced(search *run, call_frame *exit, problem *why)
@@ -139,8 +149,11 @@ static bool run_traced(search *run, call_frame *exit, problem *why)
     const run_status status = original_call(guest, &found->work->suspect_entry, exit, why);
     flow_stop(found->log);
     original_observe(guest, NULL);
-    if (status == RUN_OK && flow_overflowed(found->log)) {
+    if (flow_overflowed(found->log)) {
         return fail(why, "it runs too many instructions to follow");
+    }
+    if (plain_run_faulted(found)) {
+        return found->result->port_differs || fail(why, "the divergent call was not met again");
     }
     if (status == RUN_OK && !frames_agree(exit, &found->work->suspect_exit)) {
         return fail(

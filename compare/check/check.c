@@ -46,7 +46,7 @@ static void run_checks(checker *work)
         !has_a_case(work)) {
         check_steps(work);
     }
-    if (has_a_case(work) && work->found->stop.text[0] == '\0') {
+    if (has_a_case(work) && work->found->result != VERDICT_ERROR) {
         work->options->examine(work->options->user, work);
     }
     if (work->bench.guest == NULL && work->bench.header->source == RAN_ON_PORT) {

@@ -44,7 +44,10 @@ void checker_open(checker *work)
     const uint32_t routine_count = source != NULL ? program_routine_count(source) : 0;
     work->tallies = allocate(routine_count, sizeof(routine_tally *));
     for (uint32_t i = 0; i < routine_count && work->options->calls; i++) {
-        work->tallies[i] = outcome_routine(work->found, program_routine(source, i)->name);
+        const char *name = program_routine(source, i)->name;
+        if (work->options->served == NULL || strcmp(name, "step") != 0) {
+            work->tallies[i] = outcome_routine(work->found, name);
+        }
     }
 }
 

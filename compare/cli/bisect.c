@@ -7,6 +7,7 @@
 #include "compare/output/results.h"
 #include "compare/output/terminal.h"
 #include "emu/base/file.h"
+#include "emu/base/path.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -26,9 +27,29 @@ typedef struct {
     blame *blames; /* shared with the workers */
 } bisection;
 
-static char *reproducer_path(const invocation *typed, const char *race)
+static bool is_an_input(const corpus *races, const char *path)
 {
-    static const char suffix[] = "-reproducer";
+    for (size_t i = 0; i < races->count; i++) {
+        if (path_same_file(races->entries[i].path, path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool shares_its_name(const corpus *races, size_t race)
+{
+    for (size_t i = 0; i < race; i++) {
+        if (strcmp(races->entries[i].name, races->entries[race].name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A number keeps it from replacing another race's reproducer, or a trace that is being read. */
+static char *reproducer_path(const invocation *typed, const corpus *races, size_t race)
+{
     const char *wanted = option_value(typed, &output_option);
     if (option_given(typed, &no_reproducer_option)) {
         return NULL;
@@ -36,14 +57,23 @@ static char *reproducer_path(const invocation *typed, const char *race)
     if (wanted != NULL && !folder_exists(wanted)) {
         return duplicate_text(wanted);
     }
-    return format_text("%s%s%s%s%s", wanted != NULL ? wanted : "", wanted != NULL ? "/" : "", race,
-                       suffix, TRACE_EXTENSION);
+    char *stem = format_text("%s%s%s-reproducer", wanted != NULL ? wanted : "",
+                             wanted != NULL ? "/" : "", races->entries[race].name);
+    char *path = format_text("%s%s", stem, TRACE_EXTENSION);
+    bool taken = shares_its_name(races, race) || is_an_input(races, path);
+    for (size_t number = race + 1; taken; number += races->count) {
+        free(path);
+        path = format_text("%s-%zu%s", stem, number, TRACE_EXTENSION);
+        taken = is_an_input(races, path);
+    }
+    free(stem);
+    return path;
 }
 
 static void examine(const batch *run, size_t race, checker *work)
 {
     const bisection *all = run->user;
-    char *path = reproducer_path(all->typed, run->races->entries[race].name);
+    char *path = reproducer_path(all->typed, run->races, race);
     problem why;
     if (!bisect_divergence(work, path, &all->blames[race], &why)) {
         problem_locate(&why, "%s", run->races->entries[race].path);

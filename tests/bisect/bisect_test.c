@@ -56,6 +56,22 @@ static void the_reproducer_is_a_regression_test(void **state)
     assert_status(run_podcheck("verify", saved), 0);
 }
 
+static void a_reproducer_replaces_no_input_and_no_other_reproducer(void **state)
+{
+    (void)state;
+    size_t size = 0;
+    const char *bytes = contents_of(shunt_trace(), &size);
+    scratch_write("many/a.podtrace", bytes, size);
+    scratch_write("many/more/a.podtrace", bytes, size);
+    const char *bystander = scratch_write("many/a-reproducer.podtrace", bytes, size);
+    const char *folder = scratch_path("many");
+    json_t *all = printed_json(
+        run_podcheck("bisect", folder, "--port", healing_port(), "-o", folder, "--json"));
+    assert_memory_equal(contents_of(bystander, NULL), bytes, size);
+    assert_string_not_equal(member_text(all, "races.1.blame.reproducer"),
+                            member_text(all, "races.2.blame.reproducer"));
+}
+
 static void a_recording_that_the_original_leaves_clears_the_port(void **state)
 {
     (void)state;
@@ -100,6 +116,7 @@ int main(void)
         cmocka_unit_test(a_matching_race_has_nothing_to_bisect),
         cmocka_unit_test(a_fault_that_heals_is_traced_to_both_sides),
         cmocka_unit_test(the_reproducer_is_a_regression_test),
+        cmocka_unit_test(a_reproducer_replaces_no_input_and_no_other_reproducer),
         cmocka_unit_test(a_recording_that_the_original_leaves_clears_the_port),
         cmocka_unit_test(a_changed_instruction_is_among_the_suspects),
         cmocka_unit_test(a_traced_run_that_ends_differently_is_an_error),
