@@ -74,9 +74,7 @@ static run_status call_original(replay *run, uint32_t routine, moment *now, prob
     now->before = rig_guest_view(bench, run->entry.state);
     now->after[SIDE_ORIGINAL] = result_of(now->before, &run->exit);
     counters_add_call(&run->work->figures, routine);
-    char *where = format_text("in %s", now->routine->name);
-    checker_audit(run->work, AUDIT_ALL_MEMORY, where);
-    free(where);
+    checker_audit(run->work, AUDIT_ALL_MEMORY, now->routine->name);
     return RUN_OK;
 }
 

@@ -1,7 +1,14 @@
 #include "compare/check/checker.h"
 
+#include "compare/check/unbound.h"
+
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    STRAYS_AT_ONCE = 256
+};
 
 static state_view reference_view(const checker *work)
 {
@@ -26,6 +33,9 @@ static void take_stock(checker *work)
     found->fed_words = count_words(reference, FED_FIELDS, NULL);
     found->unbound_words = count_words(port_view(work->bench.stepper), ALL_FIELDS, reference.words);
     found->unported_words = pairing_size(&work->unported, WHOLE_STATE);
+    if (work->bench.guest != NULL) {
+        list_unbound(&work->bench, found);
+    }
 }
 
 void checker_open(checker *work)
@@ -114,28 +124,29 @@ static bool already_noted(const outcome *found, const char *subject_text)
     return false;
 }
 
-static void note_stray(outcome *found, const stray_word *stray, const char *where)
+/* A place is named once for each routine, however many cars and calls show it. */
+static void note_stray(outcome *found, const stray_word *stray, const char *routine, uint64_t step)
 {
-    char *name = stray->car == NO_CAR
-                     ? format_text("%s (0x%X)", stray->place, stray->address)
-                     : format_text("%s of car %d (0x%X)", stray->place, stray->car, stray->address);
-    if (!already_noted(found, name)) {
-        outcome_add_gap(found, "%s is in no field, and went from 0x%08X to 0x%08X %s", name,
-                        stray->before, stray->after, where);
+    char *start = format_text("%s changes %s, which is in no field:", routine, stray->place);
+    char *car = stray->car != NO_CAR ? format_text(" of car %d", stray->car) : duplicate_text("");
+    if (!already_noted(found, start)) {
+        outcome_add_gap(found, "%s 0x%X%s went from 0x%08X to 0x%08X by step %" PRIu64, start,
+                        stray->address, car, stray->before, stray->after, step);
     }
-    free(name);
+    free(car);
+    free(start);
 }
 
-void checker_audit(checker *work, audit_depth depth, const char *where)
+void checker_audit(checker *work, audit_depth depth, const char *routine)
 {
     if (work->bench.guest == NULL) {
         return;
     }
-    stray_word strays[OUTCOME_MAX_GAPS];
+    stray_word strays[STRAYS_AT_ONCE];
     const size_t count = original_audit(work->bench.guest, depth, strays, COUNT_OF(strays));
     for (size_t i = 0; i < count && i < COUNT_OF(strays); i++) {
         if (work->found->gap_count <= OUTCOME_MAX_GAPS) {
-            note_stray(work->found, &strays[i], where);
+            note_stray(work->found, &strays[i], routine, work->step);
         }
     }
 }

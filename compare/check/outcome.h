@@ -24,10 +24,11 @@ extern const char *const side_names[];
 
 enum {
     OUTCOME_MAX_WORDS = 12,
-    OUTCOME_MAX_GAPS = 16,
+    OUTCOME_MAX_GAPS = 40,
     OUTCOME_MAX_COUNTERS = 64,
     OUTCOME_MAX_ROUTINES = 1024,
     OUTCOME_TEXT_SIZE = 256,
+    OUTCOME_LIST_SIZE = 2048,
 };
 
 typedef struct {
@@ -97,6 +98,10 @@ typedef struct {
     uint32_t fed_words;
     uint32_t unbound_words;  /* the port's, that the other side lacks */
     uint32_t unported_words; /* the other side's, that the port lacks */
+
+    /* What the port has and the profile lacks, separated by commas. */
+    char unbound_fields[OUTCOME_LIST_SIZE];
+    char unbound_routines[OUTCOME_LIST_SIZE];
 
     bool steps_checked;
     bool recording_checked;

@@ -4,7 +4,6 @@
 #include "compare/check/playback.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,14 +99,6 @@ static void note_lost_cars(lockstep *run, const moment *now)
     }
 }
 
-static void audit(checker *work, audit_depth depth)
-{
-    char where[48];
-    snprintf(where, sizeof where, "%s step %" PRIu64, depth == AUDIT_RECORDS ? "in" : "by",
-             work->step);
-    checker_audit(work, depth, where);
-}
-
 static void account_for_changes(lockstep *run, const moment *now)
 {
     checker *work = run->work;
@@ -116,9 +107,9 @@ static void account_for_changes(lockstep *run, const moment *now)
     if (work->options->served == NULL) {
         checker_audit_unported(work, WHOLE_STATE, now->before.memory, after);
     }
-    audit(work, AUDIT_RECORDS);
+    checker_audit(work, AUDIT_RECORDS, "step");
     if (now->step % TRACE_KEY_INTERVAL == 0) {
-        audit(work, AUDIT_ALL_MEMORY);
+        checker_audit(work, AUDIT_ALL_MEMORY, "step");
     }
 }
 
@@ -189,7 +180,7 @@ static bool run_all(lockstep *run, problem *why)
             break;
         }
     }
-    audit(work, AUDIT_ALL_MEMORY);
+    checker_audit(work, AUDIT_ALL_MEMORY, "step");
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "compare/output/json.h"
 #include "compare/output/results.h"
+#include "emu/base/text.h"
 
 #include <stdlib.h>
 
@@ -98,6 +99,19 @@ static json_t *gaps_json(const outcome *found)
     return gaps;
 }
 
+static json_t *names_json(const char *list)
+{
+    json_t *names = json_array();
+    char *copy = duplicate_text(list);
+    char *rest = copy;
+    for (const char *name = text_next_item(&rest, ","); name != NULL;
+         name = text_next_item(&rest, ",")) {
+        json_array_append_new(names, json_text(name));
+    }
+    free(copy);
+    return names;
+}
+
 /* Scripts know three verdicts. A race that could not be read is incomplete, and has an "error". */
 static const char *verdict_for_scripts(verdict result)
 {
@@ -126,6 +140,9 @@ static json_t *race_json(const outcome *found)
                                   (int)found->unbound_words, "unported",
                                   (int)found->unported_words));
     json_object_set_new(object, "calls", calls_json(found));
+    json_object_set_new(object, "unbound",
+                        json_pack("{s:o, s:o}", "fields", names_json(found->unbound_fields),
+                                  "routines", names_json(found->unbound_routines)));
     json_object_set_new(object, "unaccounted", gaps_json(found));
     json_object_set_new(object, "error",
                         found->stop.text[0] != '\0' ? json_text(found->stop.text) : json_null());

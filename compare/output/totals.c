@@ -23,6 +23,20 @@ static void print_counters(FILE *out, const outcome *found)
     fputs(found->counter_count > 0 ? "\n" : "", out);
 }
 
+static void print_wrapped(FILE *out, const char *label, const char *list)
+{
+    enum {
+        WIDTH = 80
+    };
+    while (*list != '\0') {
+        const char *last_space = strlen(list) > WIDTH ? memrchr(list, ' ', WIDTH) : NULL;
+        const size_t length = last_space != NULL ? (size_t)(last_space - list) : strlen(list);
+        fprintf(out, "  %-16s %.*s\n", label, (int)length, list);
+        list += length + (last_space != NULL);
+        label = "";
+    }
+}
+
 void print_race_totals(FILE *out, const outcome *found)
 {
     fprintf(out, "  trace            %s (%s)\n", source_phrases[found->source], found->engine);
@@ -45,6 +59,8 @@ void print_race_totals(FILE *out, const outcome *found)
     }
     fputc('\n', out);
     print_counters(out, found);
+    print_wrapped(out, "unbound fields", found->unbound_fields);
+    print_wrapped(out, "unbound routines", found->unbound_routines);
 }
 
 static number_text counter_text(const outcome *found, const char *name)
@@ -113,9 +129,26 @@ static void print_checked_calls(FILE *out, const outcome *sum)
     fputc('\n', out);
 }
 
+/* With a whole port that matches, the verdict says as much. */
+static void print_matching_routines(FILE *out, const outcome *sum)
+{
+    buffer names = {0};
+    for (uint32_t i = 0; i < sum->routine_count && sum->result != VERDICT_MATCH; i++) {
+        const routine_tally *tally = &sum->routines[i];
+        if (tally->checked > 0 && tally->differing == 0) {
+            buffer_add(&names, ", ", names.size > 0 ? 2 : 0);
+            buffer_add(&names, tally->name, strlen(tally->name));
+        }
+    }
+    buffer_add(&names, "", 1);
+    print_wrapped(out, "matching", (const char *)names.bytes);
+    buffer_free(&names);
+}
+
 static void print_unchecked_calls(FILE *out, const outcome *sum)
 {
     bool any_idle = false;
+    print_matching_routines(out, sum);
     for (uint32_t i = 0; i < sum->routine_count; i++) {
         const routine_tally *tally = &sum->routines[i];
         if (tally->differing > 0) {
@@ -147,6 +180,7 @@ void print_call_totals(FILE *out, const results *all)
         add_calls(sum, &all->races[i]);
         sum->steps += all->races[i].steps;
     }
+    sum->result = results_verdict(all);
     if (sum->routine_count > 0) {
         print_checked_calls(out, sum);
         print_unchecked_calls(out, sum);

@@ -69,6 +69,8 @@ static bool create_trace(recorder *work, problem *why)
     signature *routines = NULL;
     if (parts->original != NULL) {
         trace_header_identify(&header, parts->original);
+        header.snapshot = plan->snapshot;
+        header.snapshot_path = plan->snapshot_path;
     }
     for (uint32_t i = 0; work->def->calls != NULL && i < program_routine_count(parts->original);
          i++) {

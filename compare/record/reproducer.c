@@ -11,6 +11,8 @@ bool reproducer_save(const rig *bench, const char *path, const char *about, cons
     char *name = path_stem(path);
     trace_header header = {.name = name,
                            .about = about,
+                           .snapshot = bench->header->snapshot,
+                           .snapshot_path = bench->header->snapshot_path,
                            .level = bench->header->level,
                            .level_size = bench->header->level_size,
                            .words = *original_layout(bench->guest),

@@ -1,4 +1,5 @@
 #include "compare/trace/call_block.h"
+#include "compare/trace/companion.h"
 #include "compare/trace/header.h"
 #include "compare/trace/index.h"
 #include "compare/trace/step_block.h"
@@ -12,6 +13,7 @@ struct trace_reader {
     trace_index index;
     parsed_header parsed;
     buffer level;
+    char *snapshot_path;
 
     const listed_chunk *step_chunk; /* the one that `steps` holds, or NULL */
     buffer coded_steps;
@@ -58,7 +60,10 @@ trace_reader *trace_open(const char *path, problem *why)
         trace_close(reader);
         return NULL;
     }
-    const layout *words = &reader->parsed.header.words;
+    trace_header *header = &reader->parsed.header;
+    reader->snapshot_path = header->snapshot[0] ? companion_path(path, header->snapshot) : NULL;
+    header->snapshot_path = reader->snapshot_path ? reader->snapshot_path : "";
+    const layout *words = &header->words;
     reader->steps.columns = layout_word_count(words) + layout_fed_count(words);
     call_frame_resize(&reader->entry, layout_word_count(words));
     call_frame_resize(&reader->exit, layout_word_count(words));
@@ -74,6 +79,7 @@ void trace_close(trace_reader *reader)
     index_free(&reader->index);
     header_free(&reader->parsed);
     buffer_free(&reader->level);
+    free(reader->snapshot_path);
     buffer_free(&reader->coded_steps);
     free(reader->steps.words);
     buffer_free(&reader->coded_calls);

@@ -36,8 +36,9 @@ typedef struct {
     const char *image_sha256;
     bool stand_in;
     uint16_t control_word;
-    const char *snapshot;  /* the name of a snapshot file beside the trace, or "" */
-    const char *race_text; /* the race file that it was made from, or "" */
+    const char *snapshot;      /* the name of a snapshot file beside the trace, or "" */
+    const char *snapshot_path; /* where that is now. A writer brings it along, if it is given */
+    const char *race_text;     /* the race file that it was made from, or "" */
     const uint8_t *level;
     size_t level_size; /* 0 if there is none */
     layout words;

@@ -1,5 +1,6 @@
 #include "compare/trace/call_block.h"
 #include "compare/trace/chunk.h"
+#include "compare/trace/companion.h"
 #include "compare/trace/header.h"
 #include "compare/trace/step_block.h"
 #include "emu/base/file.h"
@@ -109,7 +110,9 @@ trace_writer *trace_create(const char *path, const trace_header *header, problem
     buffer text = {0};
     json_dump_callback(json, collect_json, &text, JSON_COMPACT);
     json_decref(json);
-    const bool started = start_file(writer, header, &text, why);
+    const bool has_snapshot = header->snapshot_path && header->snapshot_path[0];
+    const bool started = start_file(writer, header, &text, why) &&
+                         (!has_snapshot || companion_bring(header->snapshot_path, path, why));
     buffer_free(&text);
     if (!started) {
         trace_abandon(writer);

@@ -1,0 +1,13 @@
+/* A trace's snapshot is a file beside it, so it has to follow every trace made from that one. */
+#ifndef COMPARE_TRACE_COMPANION_H
+#define COMPARE_TRACE_COMPANION_H
+
+#include "emu/base/problem.h"
+
+/* The path of the file `name` in the trace's folder. The caller frees it. */
+char *companion_path(const char *trace_path, const char *name);
+
+/* Links or copies `source` into the trace's folder. It never replaces another file there. */
+bool companion_bring(const char *source, const char *trace_path, problem *why);
+
+#endif
