@@ -74,7 +74,8 @@ static run_status call_original(replay *run, uint32_t routine, moment *now, prob
     now->before = rig_guest_view(bench, run->entry.state);
     now->after[SIDE_ORIGINAL] = result_of(now->before, &run->exit);
     counters_add_call(&run->work->figures, routine);
-    checker_audit(run->work, AUDIT_ALL_MEMORY, now->routine->name);
+    checker_audit(run->work, AUDIT_WRITTEN_PAGES, now->routine->name);
+    original_rewind(bench->guest);
     return RUN_OK;
 }
 

@@ -27,7 +27,11 @@ static uint8_t *reach_to_write(machine *guest, const char *routine, uint32_t add
     if (region && region->access & ACCESS_WRITE && region->access & ACCESS_EXECUTE) {
         machine_code_changed(guest);
     }
-    return reach(guest, routine, address, size, ACCESS_WRITE);
+    uint8_t *bytes = reach(guest, routine, address, size, ACCESS_WRITE);
+    if (bytes) {
+        machine_note_written(guest, address, size);
+    }
+    return bytes;
 }
 
 static uint32_t block_size(machine *guest, uint32_t address)

@@ -3,6 +3,7 @@
 #include "emu/base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     GRAIN = 16,
@@ -65,6 +66,8 @@ uint32_t heap_allocate(guest_heap *heap, uint32_t size, uint32_t alignment)
     }
     block->size = size;
     block->in_use = true;
+    block->fresh = true;
+    heap->changed = true;
     return block->address;
 }
 
@@ -89,6 +92,53 @@ void heap_release(guest_heap *heap, heap_block *block)
 {
     uint32_t *first = &heap->first_free[class_of(block->size).index];
     block->in_use = false;
+    heap->changed = true;
     block->next_free = *first;
     *first = (uint32_t)(block - heap->blocks) + 1;
+}
+
+void heap_mark(guest_heap *heap, guest_heap *mark)
+{
+    for (size_t i = 0; i < heap->block_count; i++) {
+        heap->blocks[i].held = heap->blocks[i].in_use;
+        heap->blocks[i].fresh = false;
+    }
+    heap->changed = false;
+    free(mark->blocks);
+    *mark = *heap;
+    mark->blocks =
+        heap->blocks ? duplicate(heap->blocks, heap->block_count * sizeof(heap_block)) : NULL;
+}
+
+void heap_rewind(guest_heap *heap, const guest_heap *mark)
+{
+    if (!heap->changed) {
+        return;
+    }
+    heap_block *blocks = heap->blocks; /* the list only grows, so the mark's blocks fit */
+    *heap = *mark;
+    heap->blocks = blocks;
+    if (mark->block_count > 0) {
+        memcpy(blocks, mark->blocks, mark->block_count * sizeof *blocks);
+    }
+}
+
+static int compare_extent(const void *key, const void *item)
+{
+    const uint32_t wanted = *(const uint32_t *)key;
+    const heap_block *block = item;
+    if (wanted < block->address) {
+        return -1;
+    }
+    return wanted - block->address >= class_of(block->size).capacity;
+}
+
+bool heap_is_transient(const guest_heap *heap, uint32_t address)
+{
+    if (heap->block_count == 0) {
+        return false;
+    }
+    const heap_block *block =
+        bsearch(&address, heap->blocks, heap->block_count, sizeof *block, compare_extent);
+    return block && block->fresh && !block->held && !block->in_use;
 }

@@ -54,6 +54,8 @@ struct machine {
     size_t heap_region; /* indexes into `regions` */
     size_t argument_region;
     guest_heap heap;
+    guest_heap marked_heap;
+    uint8_t marked_thread[MACHINE_PAGE];
 
     uint64_t block_limit;
     uint32_t register_filler;

@@ -149,6 +149,7 @@ void machine_close(machine *guest)
     processor_close(guest);
     space_close(guest);
     free(guest->heap.blocks);
+    free(guest->marked_heap.blocks);
     free(guest->import_hooks);
     free(guest->routine_hooks);
     free(guest->hook_numbers);
@@ -169,6 +170,7 @@ uint32_t machine_allocate(machine *guest, uint32_t size, uint32_t alignment)
     }
     guest->regions[guest->heap_region].used = guest->heap.used;
     memset(guest->memory + address, 0, size);
+    machine_note_written(guest, address, size);
     return address;
 }
 
@@ -186,6 +188,26 @@ bool machine_block_size(const machine *guest, uint32_t address, uint32_t *size)
     const heap_block *block = heap_find(&guest->heap, address);
     *size = block ? block->size : 0;
     return block != NULL;
+}
+
+void machine_mark(machine *guest)
+{
+    heap_mark(&guest->heap, &guest->marked_heap);
+    memcpy(guest->marked_thread, guest->memory + THREAD_BLOCK, MACHINE_PAGE);
+}
+
+void machine_rewind(machine *guest)
+{
+    if (guest->heap.changed) {
+        heap_rewind(&guest->heap, &guest->marked_heap);
+        guest->regions[guest->heap_region].used = guest->heap.used;
+    }
+    memcpy(guest->memory + THREAD_BLOCK, guest->marked_thread, MACHINE_PAGE);
+}
+
+bool machine_is_transient(const machine *guest, uint32_t address)
+{
+    return heap_is_transient(&guest->heap, address);
 }
 
 uint32_t machine_add_buffer(machine *guest, const void *bytes, size_t size)

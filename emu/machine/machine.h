@@ -85,6 +85,19 @@ uint32_t machine_allocate(machine *guest, uint32_t size, uint32_t alignment); /*
 bool machine_release(machine *guest, uint32_t address); /* false if no block starts there */
 bool machine_block_size(const machine *guest, uint32_t address, uint32_t *size);
 
+/* Remembers the heap's books and the thread block, where the built-ins keep their state; and puts
+ * them back. Other memory is the caller's to restore. */
+void machine_mark(machine *guest);
+void machine_rewind(machine *guest);
+
+/* Whether this byte is in a heap block that has been both allocated and freed since the mark. */
+bool machine_is_transient(const machine *guest, uint32_t address);
+
+/* The first address from `address` on in a page that the guest has ever written, or else `end`.
+ * Whoever writes on the guest's behalf notes it with the second. */
+uint32_t machine_next_written(const machine *guest, uint32_t address, uint32_t end);
+void machine_note_written(machine *guest, uint32_t address, uint32_t size);
+
 /* Copies a buffer (or zeros, for NULL) to the argument area. Gives 0 if the area is full. */
 uint32_t machine_add_buffer(machine *guest, const void *bytes, size_t size);
 void machine_clear_buffers(machine *guest);

@@ -57,7 +57,7 @@ static void link_page_tables(machine *guest)
     }
     for (uint32_t i = 0; i < 4 * ENTRIES_PER_TABLE; i++) {
         store_u32(guest->memory + PAGE_DIRECTORIES + (size_t)i * ENTRY_BYTES,
-                  (PAGE_TABLES + i * MACHINE_PAGE) | ENTRY_MAPPED | ENTRY_WRITABLE);
+                  (PAGE_TABLES + i * MACHINE_PAGE) | ENTRY_PRESENT | ENTRY_USER | ENTRY_WRITABLE);
     }
 }
 
@@ -137,6 +137,33 @@ uint32_t space_lowest_written_stack_page(const machine *guest)
         page++;
     }
     return page * MACHINE_PAGE;
+}
+
+static uint8_t *directory_entry(const machine *guest, uint32_t page)
+{
+    return guest->memory + PAGE_DIRECTORIES + (size_t)(page / ENTRIES_PER_TABLE) * ENTRY_BYTES;
+}
+
+/* A table that was never used is passed over whole. */
+uint32_t machine_next_written(const machine *guest, uint32_t address, uint32_t end)
+{
+    for (uint32_t page = address / MACHINE_PAGE; (uint64_t)page * MACHINE_PAGE < end; page++) {
+        if (!(*directory_entry(guest, page) & ENTRY_ACCESSED)) {
+            page |= ENTRIES_PER_TABLE - 1;
+        } else if (*page_entry(guest, page) & ENTRY_DIRTY) {
+            return page * MACHINE_PAGE > address ? page * MACHINE_PAGE : address;
+        }
+    }
+    return end;
+}
+
+void machine_note_written(machine *guest, uint32_t address, uint32_t size)
+{
+    const uint64_t end = (uint64_t)address + size;
+    for (uint32_t page = address / MACHINE_PAGE; (uint64_t)page * MACHINE_PAGE < end; page++) {
+        *directory_entry(guest, page) |= ENTRY_ACCESSED;
+        *page_entry(guest, page) |= ENTRY_DIRTY;
+    }
 }
 
 const machine_region *machine_regions(const machine *guest, size_t *count)

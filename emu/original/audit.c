@@ -1,4 +1,4 @@
-/* Finds memory that changed although nothing in the profile accounts for it. */
+/* Finds memory that changed although nothing in the profile accounts for it, and undoes changes. */
 #include "emu/base/bytes.h"
 #include "emu/original/guest.h"
 
@@ -15,9 +15,12 @@ typedef struct {
     size_t region;
     uint32_t address;
     uint32_t size;
-    const uint8_t *now;
+    bool is_code;
+    uint8_t *now;
     uint8_t *baseline;
-    uint8_t *mask; /* ACCOUNTED for each byte that may change */
+    uint8_t *origin; /* the baseline, without what audits have taken into it */
+    uint8_t *fields; /* ACCOUNTED for each byte of a field */
+    uint8_t *mask;   /* ACCOUNTED for each byte that may change */
 } audit_area;
 
 typedef struct {
@@ -70,7 +73,10 @@ static void add_areas(audit *audited, const machine *cpu)
                 .region = i,
                 .address = region->address,
                 .size = region->size,
+                .is_code = (region->access & ACCESS_EXECUTE) != 0,
                 .now = region->bytes,
+                .origin = allocate(region->size, 1),
+                .fields = allocate(region->size, 1),
                 .baseline = allocate(region->size, 1),
                 .mask = allocate(region->size, 1),
             };
@@ -79,7 +85,7 @@ static void add_areas(audit *audited, const machine *cpu)
 }
 
 /* Gives the address of the first byte that was accounted for already, or 0. */
-static uint32_t account_for(const audit *audited, uint32_t address, uint32_t size)
+static uint32_t account_for(const audit *audited, uint32_t address, uint32_t size, bool is_field)
 {
     uint32_t repeated = 0;
     for (size_t i = 0; i < audited->area_count; i++) {
@@ -90,6 +96,9 @@ static uint32_t account_for(const audit *audited, uint32_t address, uint32_t siz
             repeated = area->address + (uint32_t)(marked - area->mask);
         }
         memset(area->mask + span.start, ACCOUNTED, span.end - span.start);
+        if (is_field) {
+            memset(area->fields + span.start, ACCOUNTED, span.end - span.start);
+        }
     }
     return repeated;
 }
@@ -99,9 +108,9 @@ static bool account_for_fields(const original *guest, problem *why)
     const state_codec *codec = &guest->codec;
     for (uint32_t word = 0; word < layout_word_count(&codec->words); word++) {
         const word_slot *slot = &codec->slots[word];
-        const uint32_t shared =
-            slot->address ? account_for(guest->audited, slot->address, codec_word_size(codec, word))
-                          : 0;
+        const uint32_t shared = slot->address ? account_for(guest->audited, slot->address,
+                                                            codec_word_size(codec, word), true)
+                                              : 0;
         if (shared == 0) {
             continue;
         }
@@ -126,7 +135,7 @@ static bool account_for_scratch(const original *guest, bool partial, problem *wh
             (machine_memory(guest->cpu, address, scratch->size) ||
              fail(why, "0x%X bytes at 0x%X are outside the original's memory", scratch->size,
                   address))) {
-            (void)account_for(guest->audited, address, scratch->size);
+            (void)account_for(guest->audited, address, scratch->size, false);
         } else if (!partial || scratch->place.depth == 0) {
             return fail_at(why, "%s:%u: scratch '%s'", guest->parsed->file.path, scratch->line,
                            scratch->name);
@@ -179,6 +188,8 @@ void audit_close(audit *audited)
     }
     for (size_t i = 0; i < audited->area_count; i++) {
         free(audited->areas[i].baseline);
+        free(audited->areas[i].origin);
+        free(audited->areas[i].fields);
         free(audited->areas[i].mask);
     }
     free(audited->areas);
@@ -200,7 +211,9 @@ void original_audit_reset(original *guest)
     for (size_t i = 0; i < guest->audited->area_count; i++) {
         const audit_area *area = &guest->audited->areas[i];
         memcpy(area->baseline, area->now, bytes_in_use(guest, area));
+        memcpy(area->origin, area->now, bytes_in_use(guest, area));
     }
+    machine_mark(guest->cpu);
 }
 
 void audit_accept(original *guest, uint32_t address, uint32_t size)
@@ -209,6 +222,7 @@ void audit_accept(original *guest, uint32_t address, uint32_t size)
         const audit_area *area = &guest->audited->areas[i];
         const audit_span span = clip(area, address, size);
         memcpy(area->baseline + span.start, area->now + span.start, span.end - span.start);
+        memcpy(area->origin + span.start, area->now + span.start, span.end - span.start);
     }
 }
 
@@ -240,7 +254,7 @@ static void check_word(stray_list *found, const audit_area *area, uint32_t offse
     const uint32_t after = word_at(area, area->now, offset);
     const uint32_t changes =
         (after ^ word_at(area, area->baseline, offset)) & ~word_at(area, area->mask, offset);
-    if (changes == 0) {
+    if (changes == 0 || machine_is_transient(found->guest->cpu, area->address + offset)) {
         return;
     }
     if (found->count < found->capacity) {
@@ -271,6 +285,20 @@ static void check_span(stray_list *found, audit_span span)
     }
 }
 
+/* Moves `page` on to the next that was ever written. Start from an empty span of the area. */
+static bool next_written(const original *guest, audit_span *page)
+{
+    const uint32_t base = page->area->address;
+    const uint32_t used = bytes_in_use(guest, page->area);
+    if (page->end >= used) {
+        return false;
+    }
+    const uint32_t address = machine_next_written(guest->cpu, base + page->end, base + used);
+    page->start = address - base;
+    page->end = smaller(used, page->start + MACHINE_PAGE - address % MACHINE_PAGE);
+    return page->start < used;
+}
+
 size_t original_audit(original *guest, audit_depth depth, stray_word *strays, size_t capacity)
 {
     const audit *audited = guest->audited;
@@ -279,6 +307,12 @@ size_t original_audit(original *guest, audit_depth depth, stray_word *strays, si
         for (size_t i = 0; i < audited->record_count; i++) {
             check_span(&found, audited->records[i]);
         }
+    } else if (depth == AUDIT_WRITTEN_PAGES) {
+        for (size_t i = 0; i < audited->area_count; i++) {
+            for (audit_span page = {.area = &audited->areas[i]}; next_written(guest, &page);) {
+                check_span(&found, page);
+            }
+        }
     } else {
         for (size_t i = 0; i < audited->area_count; i++) {
             const audit_area *area = &audited->areas[i];
@@ -286,4 +320,45 @@ size_t original_audit(original *guest, audit_depth depth, stray_word *strays, si
         }
     }
     return found.count;
+}
+
+/* Whole blocks come first, in a loop of a fixed length that compilers vectorise. */
+static void restore(uint8_t *restrict now, const uint8_t *restrict origin,
+                    const uint8_t *restrict kept, size_t size)
+{
+    size_t at = 0;
+    for (; size - at >= BLOCK_BYTES; at += BLOCK_BYTES) {
+        for (size_t i = 0; i < BLOCK_BYTES; i++) {
+            now[at + i] ^= (uint8_t)((now[at + i] ^ origin[at + i]) & ~kept[at + i]);
+        }
+    }
+    for (; at < size; at++) {
+        now[at] = kept[at] ? now[at] : origin[at];
+    }
+}
+
+static void rewind_page(original *guest, audit_span page)
+{
+    const audit_area *area = page.area;
+    const uint8_t *origin = area->origin + page.start;
+    const size_t size = page.end - page.start;
+    memcpy(area->baseline + page.start, origin, size);
+    if (memcmp(area->now + page.start, origin, size) == 0) {
+        return;
+    }
+    restore(area->now + page.start, origin, area->fields + page.start, size);
+    if (area->is_code) {
+        machine_code_changed(guest->cpu);
+    }
+}
+
+void original_rewind(original *guest)
+{
+    const audit *audited = guest->audited;
+    for (size_t i = 0; i < audited->area_count; i++) {
+        for (audit_span page = {.area = &audited->areas[i]}; next_written(guest, &page);) {
+            rewind_page(guest, page);
+        }
+    }
+    machine_rewind(guest->cpu);
 }

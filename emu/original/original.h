@@ -83,15 +83,22 @@ typedef struct {
 } stray_word;
 
 typedef enum {
-    AUDIT_RECORDS,    /* the profile's records alone: cheap enough for every step */
-    AUDIT_ALL_MEMORY, /* all that is writable */
+    AUDIT_RECORDS,       /* the profile's records alone: cheap enough for every step */
+    AUDIT_ALL_MEMORY,    /* all that is writable */
+    AUDIT_WRITTEN_PAGES, /* the pages that the original has ever written: cheap enough for a call */
 } audit_depth;
 
 /* Takes memory as it is now as the baseline. original_start does this. */
 void original_audit_reset(original *guest);
 
 /* Gives how many stray words have changed since the baseline, describes the first `capacity`,
- * and takes their new values into the baseline. */
+ * and takes their new values into the baseline. A heap block that was allocated and freed again
+ * does not count. */
 size_t original_audit(original *guest, audit_depth depth, stray_word *strays, size_t capacity);
+
+/* Puts back, as at the last original_audit_reset, all memory outside the fields (scratch too), the
+ * heap's books and the baseline; also after a fault. Pokes stay. Audit a call first. The cost goes
+ * by the pages that the original has ever written. */
+void original_rewind(original *guest);
 
 #endif
