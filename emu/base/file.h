@@ -15,6 +15,7 @@ typedef struct output output;
 
 output *output_open(const char *path, problem *why);
 FILE *output_stream(output *file);
+void output_keep_private(output *file);         /* only its owner may read it */
 bool output_commit(output *file, problem *why); /* reports any earlier write error; frees */
 void output_discard(output *file);              /* NULL is allowed */
 

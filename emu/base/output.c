@@ -102,6 +102,13 @@ FILE *output_stream(output *file)
     return file->stream;
 }
 
+void output_keep_private(output *file)
+{
+    if (file->destination) {
+        fchmod(file->draft.descriptor, S_IRUSR | S_IWUSR);
+    }
+}
+
 /* The cause of an earlier failure may have left errno since. A draft that has failed will be
  * thrown away, so one more write can find it again. */
 static bool flush_all(const output *file)

@@ -3,6 +3,7 @@
 #include "emu/base/suggest.h"
 #include "emu/original/guest.h"
 #include "emu/original/tools.h"
+#include "emu/snapshot/emulated.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -114,9 +115,8 @@ static bool check_counters(const original *guest, problem *why)
     return true;
 }
 
-static bool bind_state(original *guest, problem *why)
+static bool bind_state(original *guest, bool partial, problem *why)
 {
-    const bool partial = guest->awaits_level || guest->parsed->start_call_count == 0;
     if (!placement_find(&guest->placed, guest->parsed, guest->cpu, partial, why) ||
         !codec_bind(&guest->codec, &guest->placed, guest->cpu, &guest->stubs, partial, why) ||
         !audit_open(guest, partial, why) || !fetch_constants(guest, why)) {
@@ -132,7 +132,7 @@ static run_status reach_step_0(original *guest, const original_def *def, problem
     const pe_image *image = program_image(guest->source);
     machine_def settings = machine_defaults();
     settings.control_word = guest->parsed->control_word;
-    guest->cpu = machine_open(image, &settings, why);
+    guest->cpu = snapshot_open_machine(image, &settings, def->memory, why);
     if (!guest->cpu) {
         problem_locate(why, "%s", program_identify(guest->source)->image_path);
         return RUN_REFUSED;
@@ -140,11 +140,17 @@ static run_status reach_step_0(original *guest, const original_def *def, problem
     if (!stubs_install(&guest->stubs, guest->parsed, image, guest->cpu, why)) {
         return RUN_REFUSED;
     }
+    if (def->memory) {
+        return snapshot_check_image(def->memory, image, why) && bind_state(guest, false, why)
+                   ? RUN_OK
+                   : RUN_REFUSED;
+    }
     const run_status status = make_start_calls(guest, def, why);
     if (status != RUN_OK) {
         return status;
     }
-    return bind_state(guest, why) ? RUN_OK : RUN_REFUSED;
+    const bool partial = guest->awaits_level || guest->parsed->start_call_count == 0;
+    return bind_state(guest, partial, why) ? RUN_OK : RUN_REFUSED;
 }
 
 run_status original_start(const program *source, const original_def *def, original **started,

@@ -3,6 +3,7 @@
 #define EMU_ORIGINAL_ORIGINAL_H
 
 #include "emu/original/program.h"
+#include "emu/snapshot/snapshot.h"
 #include "emu/state/call.h"
 
 typedef struct original original;
@@ -16,6 +17,10 @@ typedef enum {
 typedef struct {
     const uint8_t *level; /* for the original's loader; or NULL */
     size_t level_size;
+
+    /* Step 0 itself, in place of the level and the profile's [start] calls; or NULL. It is copied.
+     */
+    const snapshot *memory;
 } original_def;
 
 /* Brings a fresh guest to step 0. The program must outlive it. */

@@ -1,0 +1,172 @@
+/* The snapshot file. notes/snapshots.md gives its layout. */
+#include "emu/base/file.h"
+
+#include "emu/base/bytes.h"
+#include "emu/base/path.h"
+#include "emu/snapshot/minidump.h"
+
+#include <string.h>
+#include <zlib.h>
+
+static const uint8_t magic[8] = {'P', 'O', 'D', 'S', 'N', 'A', 'P', 0x1A};
+
+enum {
+    FORMAT_VERSION = 1,
+    VERSION_AT = 8,
+    COUNT_AT = 12,
+    ORIGIN_AT = 16,
+    ORIGIN_BYTES = 128,
+    TABLE_AT = ORIGIN_AT + ORIGIN_BYTES,
+    ENTRY_BYTES = 12,
+    CHECKSUM_BYTES = 4,
+    DEFLATE_BEST_RATIO = 1032,
+};
+
+typedef struct {
+    uint32_t address;
+    uint32_t size;
+    uint32_t packed_size;
+} table_entry;
+
+static table_entry entry_at(const uint8_t *file, size_t index)
+{
+    const uint8_t *at = file + TABLE_AT + index * ENTRY_BYTES;
+    return (table_entry){load_u32(at), load_u32(at + 4), load_u32(at + 8)};
+}
+
+static uint32_t checksum(const uint8_t *bytes, size_t size)
+{
+    return (uint32_t)crc32_z(0, bytes, size);
+}
+
+/* zlib reports a lack of memory, which elsewhere ends the program. Here it leaves an empty stream,
+ * which no reader accepts. */
+static uint32_t pack(const snapshot_region *region, buffer *file)
+{
+    const size_t start = file->size;
+    uLongf packed_size = compressBound(region->size);
+    uint8_t *packed = buffer_extend(file, packed_size);
+    if (compress2(packed, &packed_size, region->bytes, region->size, Z_BEST_SPEED) != Z_OK) {
+        packed_size = 0;
+    }
+    file->size = start + packed_size;
+    return (uint32_t)packed_size;
+}
+
+void snapshot_encode(const snapshot *memory, buffer *file)
+{
+    const size_t start = file->size;
+    buffer_add(file, magic, sizeof magic);
+    buffer_add_u32(file, FORMAT_VERSION);
+    buffer_add_u32(file, (uint32_t)memory->region_count);
+    memcpy(buffer_extend(file, ORIGIN_BYTES + memory->region_count * ENTRY_BYTES), memory->origin,
+           strnlen(memory->origin, ORIGIN_BYTES - 1));
+    for (size_t i = 0; i < memory->region_count; i++) {
+        const uint32_t packed_size = pack(&memory->regions[i], file);
+        uint8_t *entry = file->bytes + start + TABLE_AT + i * ENTRY_BYTES;
+        store_u32(entry, memory->regions[i].address);
+        store_u32(entry + 4, memory->regions[i].size);
+        store_u32(entry + 8, packed_size);
+    }
+    buffer_add_u32(file, checksum(file->bytes + start, file->size - start));
+}
+
+bool snapshot_write(const char *path, const snapshot *memory, problem *why)
+{
+    output *file = output_open(path, why);
+    if (!file) {
+        return false;
+    }
+    output_keep_private(file);
+    buffer encoded = {0};
+    snapshot_encode(memory, &encoded);
+    fwrite(encoded.bytes, 1, encoded.size, output_stream(file));
+    buffer_free(&encoded);
+    return output_commit(file, why);
+}
+
+static bool check_envelope(const uint8_t *bytes, size_t size, problem *why)
+{
+    if (size < sizeof magic || memcmp(bytes, magic, sizeof magic) != 0) {
+        return fail(why,
+                    "this is neither a snapshot nor a minidump. podcheck snapshot take makes one");
+    }
+    if (size >= COUNT_AT && load_u32(bytes + VERSION_AT) > FORMAT_VERSION) {
+        return fail(why,
+                    "the snapshot has format version %u, and this podcheck reads up to %d. Use a "
+                    "newer podcheck",
+                    load_u32(bytes + VERSION_AT), FORMAT_VERSION);
+    }
+    if (size < TABLE_AT + CHECKSUM_BYTES ||
+        load_u32(bytes + size - CHECKSUM_BYTES) != checksum(bytes, size - CHECKSUM_BYTES)) {
+        return fail(why, "the snapshot is damaged or cut short: its checksum does not match");
+    }
+    return true;
+}
+
+static bool check_table(const uint8_t *bytes, size_t size, problem *why)
+{
+    const uint32_t count = load_u32(bytes + COUNT_AT);
+    uint64_t file_size = TABLE_AT + (uint64_t)count * ENTRY_BYTES + CHECKSUM_BYTES;
+    uint64_t total = 0;
+    bool plausible = true;
+    for (uint32_t i = 0; file_size <= size && i < count; i++) {
+        const table_entry entry = entry_at(bytes, i);
+        plausible = plausible && entry.size / DEFLATE_BEST_RATIO <= entry.packed_size;
+        file_size += entry.packed_size;
+        total += entry.size;
+    }
+    return snapshot_check_limits(count, total, why) &&
+           ((plausible && file_size == size) ||
+            fail(why, "the snapshot is damaged: its table of regions does not fit the file"));
+}
+
+static bool unpack_regions(const uint8_t *bytes, snapshot *memory, problem *why)
+{
+    const size_t count = load_u32(bytes + COUNT_AT);
+    const uint8_t *packed = bytes + TABLE_AT + count * ENTRY_BYTES;
+    for (size_t i = 0; i < count; i++) {
+        const table_entry entry = entry_at(bytes, i);
+        if (!snapshot_add(memory, entry.address, NULL, entry.size, why)) {
+            return fail_at(why, "the snapshot is damaged");
+        }
+        uLongf size = entry.size;
+        uint8_t *region = snapshot_bytes(memory, entry.address, entry.size);
+        if (uncompress(region, &size, packed, entry.packed_size) != Z_OK || size != entry.size) {
+            return fail(why, "the snapshot is damaged: the region at 0x%X does not unpack",
+                        entry.address);
+        }
+        packed += entry.packed_size;
+    }
+    return true;
+}
+
+bool snapshot_parse(const uint8_t *bytes, size_t size, snapshot *memory, problem *why)
+{
+    if (is_minidump(bytes, size)) {
+        return minidump_parse(bytes, size, memory, why);
+    }
+    *memory = (snapshot){0};
+    if (!check_envelope(bytes, size, why) || !check_table(bytes, size, why) ||
+        !unpack_regions(bytes, memory, why)) {
+        snapshot_free(memory);
+        return false;
+    }
+    snapshot_set_origin(memory, "%.*s", ORIGIN_BYTES - 1, (const char *)bytes + ORIGIN_AT);
+    return true;
+}
+
+bool snapshot_read(const char *path, snapshot *memory, problem *why)
+{
+    *memory = (snapshot){0};
+    buffer file;
+    if (!file_read(path, SNAPSHOT_MAX_FILE_BYTES, &file, why)) {
+        return false;
+    }
+    const bool parsed = snapshot_parse(file.bytes, file.size, memory, why);
+    if (parsed && is_minidump(file.bytes, file.size)) {
+        snapshot_set_origin(memory, "minidump %s", path_name(path));
+    }
+    buffer_free(&file);
+    return parsed || fail_at(why, "%s", path);
+}

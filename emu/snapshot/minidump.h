@@ -1,0 +1,13 @@
+/* Windows minidumps with full memory, of a 32-bit process, by a 32-bit or a 64-bit tool. */
+#ifndef EMU_SNAPSHOT_MINIDUMP_H
+#define EMU_SNAPSHOT_MINIDUMP_H
+
+#include "emu/snapshot/snapshot.h"
+
+bool is_minidump(const uint8_t *bytes, size_t size);
+
+/* Keeps what is writable and below 4 GiB; where the dump does not say what is writable, all of
+ * that memory. After a failure there is nothing to free. */
+bool minidump_parse(const uint8_t *bytes, size_t size, snapshot *memory, problem *why);
+
+#endif
