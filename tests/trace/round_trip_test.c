@@ -180,7 +180,7 @@ static void the_header_comes_back(void **unused)
     const uint8_t level[] = {1, 0, 2};
     const field pointer = {"next", UNIT_INDEX, 16, true, true, true, 12};
     recording made = {.header = {"caf\xE9", "a\tb", RAN_ON_PROCESSOR, "engine", "game.exe", "ab12",
-                                 true, 0x27F, "game.snap", "[race]\n", level, sizeof level,
+                                 true, 0x27F, "game.snap", NULL, "[race]\n", level, sizeof level,
                                  .words = {0}}};
     problem why;
     assert_ok(layout_add(&made.header.words, &pointer, &why), why);
