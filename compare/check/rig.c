@@ -29,11 +29,26 @@ static const uint8_t *level_of(const trace_header *header)
     return header->level_size > 0 ? header->level : NULL;
 }
 
+static run_status reach_step_0(rig *bench, problem *why)
+{
+    const trace_header *header = bench->header;
+    original_def def = {.level = level_of(header), .level_size = header->level_size};
+    snapshot memory = {0};
+    if (header->snapshot_path != NULL && header->snapshot_path[0] != '\0') {
+        if (!snapshot_read(header->snapshot_path, &memory, why)) {
+            problem_locate(why, "its snapshot");
+            return RUN_REFUSED;
+        }
+        def.memory = &memory;
+    }
+    const run_status status = original_start(bench->parts->original, &def, &bench->guest, why);
+    snapshot_free(&memory);
+    return status;
+}
+
 static run_status start_guest(rig *bench, problem *why)
 {
-    const original_def def = {.level = level_of(bench->header),
-                              .level_size = bench->header->level_size};
-    const run_status status = original_start(bench->parts->original, &def, &bench->guest, why);
+    const run_status status = reach_step_0(bench, why);
     if (status != RUN_OK) {
         return status;
     }
