@@ -9,6 +9,7 @@ extern const command bisect_command;
 extern const command record_command;
 extern const command simulate_command;
 extern const command derive_command;
+extern const command identify_command;
 extern const command trace_info_command;
 extern const command trace_dump_command;
 extern const command trace_diff_command;

@@ -14,6 +14,7 @@ static const command *const commands[] = {
     &derive_command,
     &record_command,
     &simulate_command,
+    &identify_command,
     &trace_info_command,
     &trace_dump_command,
     &trace_diff_command,

@@ -2,6 +2,8 @@
 #ifndef COMPARE_OUTPUT_TERMINAL_H
 #define COMPARE_OUTPUT_TERMINAL_H
 
+#include "emu/base/shell.h"
+
 #include <stdint.h>
 #include <stdio.h>
 
@@ -18,8 +20,5 @@ const char *ink_for(FILE *stream, ink colour);
 /* One line on standard error, which the next replaces. `done` runs from 0 to 1. */
 void progress_show(double done, const char *label);
 void progress_clear(void);
-
-/* A word of a shell command, quoted if it needs to be. The caller frees it. */
-char *shell_word(const char *text);
 
 #endif

@@ -210,6 +210,9 @@ void print_caveats(FILE *out, const results *all)
     if (all->parts->original != NULL && !program_identify(all->parts->original)->identity_matches) {
         fprintf(out, "The executable is not the one that the profile was written for.\n");
     }
+    if (all->parts->original != NULL && program_identify(all->parts->original)->untried) {
+        fprintf(out, "The profile is marked as untried.\n");
+    }
     if (rests_on_stand_in(all)) {
         fprintf(out, "The stand-in is our own program: this says nothing about POD itself.\n");
     }

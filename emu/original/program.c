@@ -63,6 +63,7 @@ static bool identify(program *opened, bool any_image, problem *why)
         .image_path = opened->image_path,
         .profile_path = parsed->file.path,
         .stand_in = parsed->stand_in,
+        .untried = parsed->untried,
         .identity_matches = profile_check_identity(parsed, &opened->image, opened->image_path, why),
         .control_word = parsed->control_word,
     };
@@ -74,7 +75,7 @@ static bool load_symbols(program *opened, const program_def *def, problem *why)
 {
     if (opened->parsed.symbols_file) {
         char *path = find_file(opened, def, opened->parsed.symbols_file, why);
-        const bool loaded = path && symbols_add_map(&opened->symbols, path, why);
+        const bool loaded = path && symbols_add_list(&opened->symbols, path, &opened->image, why);
         free(path);
         if (!loaded) {
             return false;
@@ -85,6 +86,10 @@ static bool load_symbols(program *opened, const program_def *def, problem *why)
         if (exported->name && !exported->forwarded_to) {
             symbols_add(&opened->symbols, exported->name, opened->image.base + exported->rva);
         }
+    }
+    for (size_t i = 0; i < opened->parsed.symbol_count; i++) {
+        const profile_symbol *named = &opened->parsed.symbols[i];
+        symbols_add(&opened->symbols, named->name, named->address);
     }
     symbols_sort(&opened->symbols);
     return true;
@@ -105,7 +110,8 @@ static bool check_is_code(const program *opened, const char *name, uint32_t addr
             problem_append(why, " (0x%X-0x%X)", start, start + image->sections[i].size);
         }
     }
-    problem_append(why, ".\nIs this profile for another build than %s?", opened->image_path);
+    problem_append(why, ".");
+    profile_suggest_identify(opened->image_path, why);
     return profile_blame(&opened->parsed, line, why);
 }
 
@@ -158,6 +164,16 @@ program *program_open(const program_def *def, problem *why)
     }
     list_counters(opened);
     return opened;
+}
+
+char *program_image_path(const program_def *def, problem *why)
+{
+    program *opened = allocate(1, sizeof *opened);
+    const bool found =
+        profile_read(def->profile_path, &opened->parsed, why) && load_image(opened, def, why);
+    char *path = found ? duplicate_text(opened->image_path) : NULL;
+    program_close(opened);
+    return path;
 }
 
 void program_close(program *opened)

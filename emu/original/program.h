@@ -18,12 +18,16 @@ typedef struct {
 program *program_open(const program_def *def, problem *why);
 void program_close(program *opened); /* NULL is allowed */
 
+/* The executable that program_open would load, or NULL. The caller frees it. */
+char *program_image_path(const program_def *def, problem *why);
+
 typedef struct {
     const char *name; /* the profile's name for it */
     const char *image_path;
     const char *profile_path;
     char sha256[65];
     bool stand_in;
+    bool untried;          /* the profile says that nobody has run it against its build */
     bool identity_matches; /* false only under any_image */
     uint16_t control_word;
 } program_identity;

@@ -1,6 +1,7 @@
 /* The DOS, COFF and optional headers, and the section table. */
 #include "emu/base/bytes.h"
 #include "emu/base/memory.h"
+#include "emu/pe/kind.h"
 #include "emu/pe/parse.h"
 
 #include <string.h>
@@ -16,8 +17,7 @@ enum {
 
 enum {
     MACHINE_I386 = 0x14C,
-    MAGIC_PE32 = 0x10B,
-    MAGIC_PE64 = 0x20B
+    MAGIC_PE32 = 0x10B
 };
 enum {
     FILE_RELOCATIONS_STRIPPED = 1,
@@ -44,17 +44,7 @@ static bool need(const pe_image *image, uint64_t offset, uint64_t size, const ch
                 (unsigned long long)offset, what, (unsigned long long)size, image->size);
 }
 
-static const char *older_format(const uint8_t *signature)
-{
-    if (memcmp(signature, "NE", 2) == 0) {
-        return "a 16-bit Windows program";
-    }
-    if (memcmp(signature, "LE", 2) == 0 || memcmp(signature, "LX", 2) == 0) {
-        return "a DOS-extender or OS/2 program";
-    }
-    return "a DOS program";
-}
-
+/* pe_check_kind has seen the PE signature of any file with a whole DOS header. */
 static bool find_coff_header(const pe_image *image, uint32_t *offset, problem *why)
 {
     if (image->size < 2 || memcmp(image->bytes, "MZ", 2) != 0) {
@@ -65,14 +55,6 @@ static bool find_coff_header(const pe_image *image, uint32_t *offset, problem *w
         return false;
     }
     *offset = load_u32(image->bytes + 0x3C);
-    if ((uint64_t)*offset + 4 > image->size) {
-        return fail(why, "offset 0x3C: the PE header would lie past the end: this is a DOS "
-                         "program, or a truncated file");
-    }
-    if (memcmp(image->bytes + *offset, "PE\0", 4) != 0) {
-        return fail(why, "offset 0x%X: no PE signature: this is %s, not a 32-bit Windows one",
-                    *offset, older_format(image->bytes + *offset));
-    }
     return need(image, *offset, COFF_HEADER_BYTES + OPTIONAL_FIXED_BYTES, "the PE header", why);
 }
 
@@ -80,10 +62,6 @@ static bool check_processor(const pe_image *image, uint32_t offset, problem *why
 {
     const uint16_t processor = load_u16(image->bytes + offset + 4);
     const uint16_t magic = load_u16(image->bytes + offset + COFF_HEADER_BYTES);
-    if (magic == MAGIC_PE64) {
-        return fail(why, "offset 0x%X: this is a 64-bit program; only 32-bit x86 ones can be run",
-                    offset + COFF_HEADER_BYTES);
-    }
     if (processor != MACHINE_I386) {
         return fail(why, "offset 0x%X: built for processor 0x%X, not for 32-bit x86", offset + 4,
                     processor);
@@ -191,7 +169,8 @@ static void read_identity(pe_image *image, const uint8_t *coff)
 bool pe_parse_headers(pe_image *image, pe_directories *directories, problem *why)
 {
     uint32_t offset = 0;
-    if (!find_coff_header(image, &offset, why) || !check_processor(image, offset, why)) {
+    if (!pe_check_kind(image->bytes, image->size, why) || !find_coff_header(image, &offset, why) ||
+        !check_processor(image, offset, why)) {
         return false;
     }
     const uint8_t *coff = image->bytes + offset;

@@ -2,11 +2,13 @@
 
 #include "emu/base/bytes.h"
 #include "emu/base/file.h"
+#include "emu/pe/kind.h"
 #include "emu/pe/parse.h"
 
 #include <sha2.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Takes over the bytes. */
 static bool parse_owned(buffer contents, pe_image *image, problem *why)
@@ -30,11 +32,29 @@ bool pe_parse(const uint8_t *bytes, size_t size, pe_image *image, problem *why)
     return parse_owned((buffer){.bytes = duplicate(bytes, size), .size = size}, image, why);
 }
 
+/* An installer is often past the limit of size, and its kind says more than that. */
+static void explain_large_file(const char *path, problem *why)
+{
+    struct stat status;
+    FILE *file =
+        stat(path, &status) == 0 && status.st_size > PE_MAX_FILE_BYTES ? fopen(path, "rb") : NULL;
+    if (!file) {
+        return;
+    }
+    uint8_t *start = allocate(PE_KIND_BYTES, 1);
+    if (!pe_check_kind(start, fread(start, 1, PE_KIND_BYTES, file), why)) {
+        problem_locate(why, "%s", path);
+    }
+    free(start);
+    (void)fclose(file);
+}
+
 bool pe_read(const char *path, pe_image *image, problem *why)
 {
     *image = (pe_image){0};
     buffer contents = {0};
     if (!file_read(path, PE_MAX_FILE_BYTES, &contents, why)) {
+        explain_large_file(path, why);
         return false;
     }
     return parse_owned(contents, image, why) || fail_at(why, "%s", path);

@@ -79,6 +79,13 @@ const pe_export *pe_find_export(const pe_image *image, const char *name);
 /* The file's bytes for an RVA, and how many follow in its section. NULL if the file holds none. */
 const uint8_t *pe_bytes_at(const pe_image *image, uint32_t rva, uint32_t *available);
 
+/* The contents of the RCDATA resource with this name, in its first language. NULL if there is
+ * none, or the tree of resources is damaged. */
+const uint8_t *pe_find_rcdata(const pe_image *image, const char *name, uint32_t *size);
+
+/* The hash that the file had before PodHacks renamed an import. False if it is not so patched. */
+bool pe_hash_before_podhacks(const pe_image *image, char sha256[65]);
+
 /* Lays the image out in `image_size` zeroed bytes, relocated to `base`. */
 void pe_lay_out(const pe_image *image, uint32_t base, uint8_t *memory);
 

@@ -1,12 +1,14 @@
 /* [image] and [identity]: which executable a profile is for. */
+#include "emu/base/shell.h"
 #include "emu/profile/reader.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 bool read_image(const section_reader *in)
 {
-    static const char *const keys[] = {"format",  "name",         "stand_in",   "file",
+    static const char *const keys[] = {"format",  "name",         "stand_in",   "untried", "file",
                                        "symbols", "control_word", "convention", NULL};
     profile *parsed = in->parsed;
     uint32_t format = PROFILE_FORMAT;
@@ -25,6 +27,7 @@ bool read_image(const section_reader *in)
     parsed->image_file = ini_take(in->section, "file");
     parsed->symbols_file = ini_take(in->section, "symbols");
     return allow_keys(in, keys) && take_switch(in, "stand_in", &parsed->stand_in) &&
+           take_switch(in, "untried", &parsed->untried) &&
            take_control_word(in, &parsed->control_word) && take_convention(in, &parsed->convention);
 }
 
@@ -55,13 +58,33 @@ static bool differs(const ini_entry *entry, uint32_t actual, problem *why)
     return entry && parse_word(entry->value, &expected, why) && expected != actual;
 }
 
+static bool has_hash(const pe_image *image, const char *expected)
+{
+    char unpatched[sizeof image->sha256];
+    return strcasecmp(expected, image->sha256) == 0 ||
+           (pe_hash_before_podhacks(image, unpatched) && strcasecmp(expected, unpatched) == 0);
+}
+
+bool profile_has_identity(const profile *parsed)
+{
+    const profile_identity *identity = &parsed->identity;
+    return identity->sha256 || identity->size || identity->time_stamp || identity->entry;
+}
+
+void profile_suggest_identify(const char *image_path, problem *why)
+{
+    char *word = shell_word(image_path);
+    problem_append(why, "\nIs this profile for another build? Try: podcheck identify %s", word);
+    free(word);
+}
+
 bool profile_check_identity(const profile *parsed, const pe_image *image, const char *image_path,
                             problem *why)
 {
     const profile_identity *identity = &parsed->identity;
     const uint32_t entry_point = image->base + image->entry_rva;
     const ini_entry *wrong = NULL;
-    if (identity->sha256 && strcasecmp(identity->sha256->value, image->sha256) != 0) {
+    if (identity->sha256 && !has_hash(image, identity->sha256->value)) {
         wrong = identity->sha256;
         problem_set(why, "%s has the SHA-256 %s", image_path, image->sha256);
     } else if (differs(identity->size, (uint32_t)image->size, why)) {
@@ -76,9 +99,8 @@ bool profile_check_identity(const profile *parsed, const pe_image *image, const 
     } else {
         return true;
     }
-    problem_append(why,
-                   ", not %s.\nIs this profile for another build? To use it all the same, "
-                   "add --any-image",
-                   wrong->value);
+    problem_append(why, ", not %s.", wrong->value);
+    profile_suggest_identify(image_path, why);
+    problem_append(why, "\nTo use it all the same, add --any-image");
     return profile_blame(parsed, wrong->line, why);
 }

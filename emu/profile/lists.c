@@ -1,4 +1,5 @@
-/* The sections whose keys are the user's own names: [scratch], [counters] and [constants]. */
+/* The sections whose keys are the user's own names: [symbols], [scratch], [counters] and
+ * [constants]. */
 #include "emu/base/suggest.h"
 #include "emu/base/text.h"
 #include "emu/profile/reader.h"
@@ -16,6 +17,17 @@ static bool read_entries(const section_reader *in, entry_function *read)
             return blame_entry(in, entry);
         }
     }
+    return true;
+}
+
+static bool add_symbol(const section_reader *in, const ini_entry *entry)
+{
+    address_path place;
+    if (!address_parse(entry->value, &(symbol_table){0}, &place, in->why) || place.depth > 0) {
+        return fail(in->why, "expected an address, such as 0x401000");
+    }
+    *APPEND(in->parsed->symbols, in->parsed->symbol_count) =
+        (profile_symbol){entry->key, entry->line, place.offsets[0]};
     return true;
 }
 
@@ -80,6 +92,11 @@ static bool add_constant(const section_reader *in, const ini_entry *entry)
     }
     constant->value.offsets[0] = (uint32_t)llround(real * 65536.0);
     return true;
+}
+
+bool read_symbols(const section_reader *in)
+{
+    return read_entries(in, add_symbol);
 }
 
 bool read_scratch(const section_reader *in)

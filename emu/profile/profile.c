@@ -20,6 +20,7 @@ typedef struct {
 static const section_kind KINDS[] = {
     {"image", false, false, NULL},
     {"identity", false, false, NULL},
+    {"symbols", false, true, NULL},
     {"record", true, false, read_record},
     {"globals", false, true, read_globals},
     {"routine", true, false, read_routine},
@@ -105,7 +106,7 @@ bool profile_read(const char *path, profile *parsed, problem *why)
     const section_reader in = {.parsed = parsed, .why = why};
     /* [image] is first, because a newer format explains any unknown section. */
     return is_ini && read_all(in, "image", read_image) && check_headings(parsed, why) &&
-           read_all(in, "identity", read_identity);
+           read_all(in, "identity", read_identity) && read_all(in, "symbols", read_symbols);
 }
 
 bool profile_resolve(profile *parsed, const symbol_table *symbols, problem *why)
@@ -129,6 +130,7 @@ void profile_free(profile *parsed)
         free(parsed->records[i].fields);
     }
     free(parsed->records);
+    free(parsed->symbols);
     free(parsed->globals);
     free(parsed->routines);
     free(parsed->start_calls);

@@ -133,15 +133,24 @@ typedef struct {
 } profile_constant;
 
 typedef struct {
+    const char *name;
+    uint32_t line;
+    uint32_t address;
+} profile_symbol;
+
+typedef struct {
     ini_file file;
 
     const char *name; /* or NULL */
     bool stand_in;
+    bool untried;
     const ini_entry *image_file;   /* or NULL */
     const ini_entry *symbols_file; /* or NULL */
     uint16_t control_word;
     call_convention convention;
     profile_identity identity;
+    profile_symbol *symbols;
+    size_t symbol_count;
 
     /* The rest is filled by profile_resolve. */
     profile_field *globals;
@@ -164,13 +173,18 @@ typedef struct {
     size_t constant_count;
 } profile;
 
-/* Reads what can be known without the image: [image] and [identity]. Call profile_free whether
- * or not this succeeds. */
+/* Reads what can be known without the image: [image], [identity] and [symbols]. Call profile_free
+ * whether or not this succeeds. */
 bool profile_read(const char *path, profile *parsed, problem *why);
 
 /* Fails, naming what differs, if the profile is for another build. */
 bool profile_check_identity(const profile *parsed, const pe_image *image, const char *image_path,
                             problem *why);
+
+bool profile_has_identity(const profile *parsed);
+
+/* Adds a line to the message that asks whether the build is another, and says how to tell. */
+void profile_suggest_identify(const char *image_path, problem *why);
 
 /* Reads all the other sections. */
 bool profile_resolve(profile *parsed, const symbol_table *symbols, problem *why);

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char HEX_DIGITS[] = "0123456789abcdefABCDEF";
-
 static char *undecorated(const char *name)
 {
     const bool has_prefix = name[0] == '_' || name[0] == '@';
@@ -31,42 +29,6 @@ void symbols_add(symbol_table *table, const char *name, uint32_t address)
     } else {
         free(plain);
     }
-}
-
-/* A symbol's line reads "0001:00000010  _name  00401010  f  file.obj". Segment 0 holds absolute
- * symbols, which are not addresses. */
-static void add_map_line(symbol_table *table, char *line)
-{
-    const char *place = text_next_item(&line, " \t");
-    const char *name = place ? text_next_item(&line, " \t") : NULL;
-    const char *address = name ? text_next_item(&line, " \t") : NULL;
-    if (!address || strspn(place, HEX_DIGITS) != 4 || place[4] != ':' ||
-        strncmp(place, "0000", 4) == 0) {
-        return;
-    }
-    const size_t digits = strspn(address, HEX_DIGITS);
-    const unsigned long long value = strtoull(address, NULL, 16);
-    if (digits >= 8 && address[digits] == '\0' && value <= UINT32_MAX) {
-        symbols_add(table, name, (uint32_t)value);
-    }
-}
-
-bool symbols_add_map(symbol_table *table, const char *path, problem *why)
-{
-    char *text = text_read(path, why);
-    if (!text) {
-        return false;
-    }
-    const size_t count_before = table->count;
-    char *rest = text;
-    for (char *line = text_next_item(&rest, "\n"); line; line = text_next_item(&rest, "\n")) {
-        add_map_line(table, line);
-    }
-    free(text);
-    if (table->count == count_before) {
-        return fail(why, "%s: no symbols found. Is it a map from MSVC's linker or lld-link?", path);
-    }
-    return true;
 }
 
 static int compare_names(const void *left, const void *right)
@@ -131,7 +93,9 @@ static bool fail_unknown(const symbol_table *table, const char *name, problem *w
     problem_set(why, "unknown symbol '%s'", name);
     suggestion_append(&nearest, why);
     if (table->count == 0) {
-        problem_append(why, ". Give a number such as 0x401000, or a linker map as 'symbols'");
+        problem_append(
+            why,
+            ". Give a number such as 0x401000, or a linker map or a Ghidra export as 'symbols'");
     }
     return false;
 }

@@ -1,8 +1,8 @@
-/* Names for addresses, from a linker map, an image's exports, or a profile. */
+/* Names for addresses, from a linker map, a Ghidra export, an image's exports, or a profile. */
 #ifndef EMU_PROFILE_SYMBOLS_H
 #define EMU_PROFILE_SYMBOLS_H
 
-#include "emu/base/problem.h"
+#include "emu/pe/pe.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -23,7 +23,11 @@ typedef struct {
 /* Adds the name, and also the name without its decoration: _f, f_, _f@8 and @f@8 all give f. */
 void symbols_add(symbol_table *table, const char *name, uint32_t address);
 
-/* Adds the symbols of a map in the style of MSVC's linker or lld-link. */
+/* Adds the symbols of a Ghidra CSV export, or of a map from MSVC's, LLVM's, Watcom's or GNU's
+ * linker. The content tells which. A Watcom map may give places in the image's sections. */
+bool symbols_add_list(symbol_table *table, const char *path, const pe_image *image, problem *why);
+
+/* The same with no image, for a list of whole addresses. */
 bool symbols_add_map(symbol_table *table, const char *path, problem *why);
 
 /* Call this after adding, and before looking anything up. */

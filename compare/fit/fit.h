@@ -1,0 +1,29 @@
+/* How well a profile fits its image, and how much of a port it binds. */
+#ifndef COMPARE_FIT_FIT_H
+#define COMPARE_FIT_FIT_H
+
+#include "compare/port/port.h"
+
+typedef struct {
+    char **items;
+    size_t count;
+} text_list;
+
+typedef struct {
+    uint32_t total; /* in the port */
+    text_list lacking;
+} coverage;
+
+typedef struct {
+    text_list faults; /* each with its place; none if the profile fits */
+    bool opened;      /* if not, a fault says why, and the rest is empty */
+    bool untried;
+    bool has_identity;
+    coverage routines;
+    coverage fields; /* a car's count once */
+} profile_fit;
+
+profile_fit fit_profile(const program_def *def, const port_library *library);
+void fit_free(profile_fit *fit);
+
+#endif

@@ -1,0 +1,21 @@
+#include "emu/base/shell.h"
+
+#include "emu/base/memory.h"
+
+#include <string.h>
+
+char *shell_word(const char *text)
+{
+    static const char harmless[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+    if (*text != '\0' && text[strspn(text, harmless)] == '\0') {
+        return duplicate_text(text);
+    }
+    buffer quoted = {0};
+    buffer_add(&quoted, "'", 1);
+    for (const char *at = text; *at != '\0'; at++) {
+        buffer_add(&quoted, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
+    }
+    buffer_add(&quoted, "'", 2);
+    return (char *)quoted.bytes;
+}

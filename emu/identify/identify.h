@@ -1,0 +1,44 @@
+/* What an executable says of itself, and which profile was written for it. */
+#ifndef EMU_IDENTIFY_IDENTIFY_H
+#define EMU_IDENTIFY_IDENTIFY_H
+
+#include "emu/pe/pe.h"
+
+typedef enum {
+    BUILD_OTHER,
+    BUILD_UNKNOWN_POD, /* it has POD's resource, and no profile's identity */
+    BUILD_PROFILED,
+    BUILD_STAND_IN,
+} build_kind;
+
+typedef struct {
+    build_kind kind;
+    char *name;           /* the profile's name for it; NULL without a profile */
+    char *profile_path;   /* or NULL */
+    const char *compiler; /* by the traces that linkers leave: "Watcom C", or "unknown" */
+    bool podhacks;
+    char sha256_before_podhacks[65];
+} build_identity;
+
+/* Takes the first of the profiles whose [identity] the image has. Free `found` after a failure
+ * too, which means that a profile could not be read. */
+bool identify_build(const pe_image *image, char *const *profile_paths, size_t profile_count,
+                    build_identity *found, problem *why);
+void build_identity_free(build_identity *found);
+
+/* Whether anything suggests that a function starts here: the image calls it, jumps to it, points
+ * to it or exports it, or it follows a return or padding. */
+bool looks_like_function_start(const pe_image *image, uint32_t address);
+
+typedef struct {
+    char **paths;
+    size_t count;
+} path_list;
+
+/* Adds the files with this extension, in any letter case, in a folder and up to `depth` folders
+ * below it, in order of name. */
+void path_list_search(path_list *list, const char *folder, const char *extension, int32_t depth);
+void path_list_add(path_list *list, const char *path);
+void path_list_free(path_list *list);
+
+#endif

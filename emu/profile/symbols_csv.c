@@ -1,0 +1,120 @@
+/* Ghidra's Symbol Table and Functions windows, exported as CSV, perhaps through a spreadsheet. */
+#include "emu/base/text.h"
+#include "emu/profile/symbols_readers.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    MAX_COLUMNS = 64,
+    MAX_TITLE_LINES = 32,
+    FEWEST_DIGITS = 4 /* a spreadsheet drops leading zeros */
+};
+
+typedef struct {
+    char *cells[MAX_COLUMNS];
+    size_t count;
+} row;
+
+typedef struct {
+    char separator; /* 0 until the header is found */
+    size_t name, location;
+} columns;
+
+/* Cuts a cell off in place. In quotes, Ghidra writes \" and \, where a spreadsheet writes "". */
+static char *next_cell(char **rest, char separator)
+{
+    char *cell = *rest;
+    char *from = cell;
+    char *to = cell;
+    for (bool quoted = false; *from && (quoted || *from != separator); from++) {
+        const bool escaped = (from[0] == '\\' && (from[1] == '"' || from[1] == ',')) ||
+                             (from[0] == '"' && from[1] == '"');
+        if (quoted && escaped) {
+            *to++ = *++from;
+        } else if (*from == '"') {
+            quoted = !quoted;
+        } else {
+            *to++ = *from;
+        }
+    }
+    *rest = *from ? from + 1 : NULL;
+    *to = '\0';
+    return text_trim(cell);
+}
+
+static row split_row(char *line, char separator)
+{
+    row split = {0};
+    while (line && split.count < MAX_COLUMNS) {
+        split.cells[split.count++] = next_cell(&line, separator);
+    }
+    return split;
+}
+
+static bool find_column(const row *header, const char *title, size_t *column)
+{
+    for (*column = 0; *column < header->count; ++*column) {
+        if (strcasecmp(header->cells[*column], title) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static columns read_header(const char *line)
+{
+    columns found = {0};
+    for (const char *separator = ",;\t|"; *separator && !found.separator; separator++) {
+        char *copy = duplicate_text(line);
+        const row header = split_row(copy, *separator);
+        if ((find_column(&header, "Name", &found.name) ||
+             find_column(&header, "Label", &found.name)) &&
+            (find_column(&header, "Location", &found.location) ||
+             find_column(&header, "Address", &found.location))) {
+            found.separator = *separator;
+        }
+        free(copy);
+    }
+    return found;
+}
+
+/* Imports and variables have places such as External[...], Stack[0x4] and EAX:4, and are skipped.
+ */
+static bool read_row(symbol_table *table, char *line, columns layout, problem *why)
+{
+    const row split = split_row(line, layout.separator);
+    if (layout.name >= split.count || layout.location >= split.count ||
+        !split.cells[layout.name][0]) {
+        return true;
+    }
+    const char *location = split.cells[layout.location];
+    const char *digits = strncasecmp(location, "ram:", 4) == 0 ? location + 4 : location;
+    digits += strncasecmp(digits, "0x", 2) == 0 ? 2 : 0;
+    uint32_t address = 0;
+    if (symbols_parse_hex(digits, FEWEST_DIGITS, &address)) {
+        symbols_add(table, split.cells[layout.name], address);
+        return true;
+    }
+    return !isdigit((unsigned char)location[0]) ||
+           fail(why,
+                "'%s' is not an address. A spreadsheet takes one like 00401e10 for a number: "
+                "export the list again",
+                location);
+}
+
+bool symbols_read_csv(symbol_table *table, const char *path, char *text, problem *why)
+{
+    columns layout = {0};
+    for (uint32_t number = 1; text && (layout.separator || number <= MAX_TITLE_LINES); number++) {
+        char *line = strsep(&text, "\n");
+        if (!layout.separator) {
+            layout = read_header(line);
+        } else if (!read_row(table, line, layout, why)) {
+            return fail_at(why, "%s:%u", path, number);
+        }
+    }
+    return true;
+}
