@@ -3,6 +3,7 @@
 #define EMU_MACHINE_INTERNAL_H
 
 #include "emu/base/bytes.h"
+#include "emu/machine/builtins.h"
 #include "emu/machine/heap.h"
 #include "emu/machine/hooks.h"
 
@@ -68,6 +69,10 @@ struct machine {
     tracer_slot block_tracer;
     tracer_slot instruction_tracer;
     uc_hook instruction_hook;
+    struct {
+        builtin_tracer *callback;
+        void *user;
+    } builtin_tracer;
 
     /* The call in progress. */
     uint64_t blocks_left;

@@ -225,11 +225,9 @@ static bool parse_stub_result(const char *text, profile_stub *stub, problem *why
         }
         return true;
     }
-    size_t count = 0;
-    const builtin *builtins = builtin_list(&count);
     suggestion nearest = {.typed = text};
-    for (size_t i = 0; i < count; i++) {
-        suggestion_offer(&nearest, builtins[i].name);
+    for (size_t i = 0; builtin_at(i); i++) {
+        suggestion_offer(&nearest, builtin_at(i)->name);
     }
     problem_set(why, "'%s' is neither a number nor a built-in", text);
     suggestion_append(&nearest, why);

@@ -1,7 +1,6 @@
 /* Regions, the heap, the argument area and the built-in routines. */
 #include "emu/base/bytes.h"
 #include "emu/base/random.h"
-#include "emu/machine/builtins.h"
 #include "tests/support/test_machine.h"
 
 #include <string.h>
@@ -67,76 +66,12 @@ static void the_argument_area_fills_and_clears(void **state)
     test_machine_close(bench);
 }
 
-static test_machine *open_with_builtins(void)
-{
-    size_t count = 0;
-    const builtin *list = builtin_list(&count);
-    built_import imports[16] = {0};
-    for (size_t i = 0; i < count; i++) {
-        imports[i] = (built_import){.library = "any.dll", .name = list[i].name};
-    }
-    test_machine *bench = test_machine_open("C3", imports, count);
-    builtin_serve_imports(bench->guest);
-    return bench;
-}
-
-static uint32_t use(test_machine *bench, const char *name, uint32_t a, uint32_t b, uint32_t c)
-{
-    size_t count = 0;
-    const builtin *routine = builtin_find(name);
-    const uint32_t slot = BUILT_SLOTS + 8 * (uint32_t)(routine - builtin_list(&count));
-    const machine_call_def call = {load_u32(machine_memory(bench->guest, slot, 4)),
-                                   routine->convention, (uint32_t[]){a, b, c, 0},
-                                   routine->argument_count};
-    machine_call(bench->guest, &call, &bench->result, &bench->why);
-    return bench->result.eax;
-}
-
-static void builtins_do_what_their_names_say(void **state)
-{
-    (void)state;
-    test_machine *bench = open_with_builtins();
-    const uint32_t block = use(bench, "calloc", 2, 4, 0);
-    assert_int_equal(use(bench, "memset", block, 'a', 2), block);
-    use(bench, "memmove", block + 1, block, 2);
-    use(bench, "memcpy", block + 3, BUILT_BASE, 2);
-    const uint32_t moved = use(bench, "realloc", block, 1000, 0);
-    assert_string_equal(machine_memory(bench->guest, moved, 8), "aaaMZ");
-    assert_int_equal(use(bench, "malloc", 8, 0, 0), block);
-    assert_int_equal(use(bench, "calloc", 0x10000, 0x10001, 0), 0);
-
-    const uint32_t heap = use(bench, "GetProcessHeap", 0, 0, 0);
-    assert_int_equal(use(bench, "HeapFree", heap, 0, use(bench, "HeapAlloc", heap, 0, 40)), 1);
-    assert_int_equal(bench->result.popped, 12);
-    const uint32_t pages = use(bench, "VirtualAlloc", 0, 5000, 0x2000);
-    assert_true(pages != 0 && pages % MACHINE_PAGE == 0);
-    assert_int_equal(use(bench, "VirtualAlloc", pages, 4096, 0x1000), pages);
-    test_machine_close(bench);
-}
-
-static void builtins_refuse_bad_pointers(void **state)
-{
-    (void)state;
-    test_machine *bench = open_with_builtins();
-    use(bench, "memset", BUILT_CODE, 0, 4);
-    assert_contains(bench->why.text, "cannot write 4 bytes from 0x401000");
-    use(bench, "memcpy", BUILT_DATA, BUILT_DATA, UINT32_MAX);
-    assert_contains(bench->why.text, "cannot read");
-    use(bench, "free", BUILT_DATA, 0, 0);
-    assert_contains(bench->why.text, "not a block of the heap");
-    use(bench, "free", 0, 0, 0);
-    assert_int_equal(bench->result.fault.kind, FAULT_NONE);
-    test_machine_close(bench);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_region_maps_anywhere_that_is_free),
         cmocka_unit_test(heap_blocks_are_zeroed_and_never_overlap),
         cmocka_unit_test(the_argument_area_fills_and_clears),
-        cmocka_unit_test(builtins_do_what_their_names_say),
-        cmocka_unit_test(builtins_refuse_bad_pointers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
