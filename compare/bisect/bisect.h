@@ -8,7 +8,7 @@
 
 enum {
     BLAME_MAX_CALLERS = 16,
-    BLAME_MAX_INSTRUCTIONS = 400,
+    BLAME_MAX_INSTRUCTIONS = 2000,
     BLAME_MAX_CAUSES = 8,
     BLAME_MAX_INPUTS = 24,
 };
@@ -17,6 +17,7 @@ typedef struct {
     flow_suspect suspect;
     char place[64];   /* "damage+0x1C" */
     char touched[96]; /* "car3.body.front_left.health", or "" */
+    char remedy[96];  /* what in its place gives the port's result: "nop" to skip it, or "" */
 } blamed_instruction;
 
 /* It holds no pointers, so a worker process can fill it in. */
@@ -28,8 +29,9 @@ typedef struct {
     char callers[BLAME_MAX_CALLERS][OUTCOME_TEXT_SIZE]; /* innermost first */
 
     bool original_wrote;
-    uint32_t instruction_count; /* most suspect first */
-    uint32_t instructions_left_out;
+    uint32_t instruction_count;     /* most suspect first */
+    uint32_t short_list;            /* how many of them are given unless all are asked for */
+    uint32_t instructions_left_out; /* for lack of room */
     blamed_instruction instructions[BLAME_MAX_INSTRUCTIONS];
     bool has_writer;
     blamed_instruction writer; /* of the first wrong word that was written, whatever its rank */

@@ -18,18 +18,18 @@ static json_t *text_list(const char (*texts)[OUTCOME_TEXT_SIZE], uint32_t count,
     return list;
 }
 
-static json_t *instructions_json(const blame *found)
+static json_t *instructions_json(const blame *found, uint32_t count)
 {
     static const char *const roles[] = {"wrote", "fed", "decided"};
     json_t *list = json_array();
-    for (uint32_t i = 0; i < found->instruction_count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const blamed_instruction *one = &found->instructions[i];
         json_array_append_new(
-            list,
-            json_pack("{s:o, s:o, s:s, s:o, s:o, s:o}", "address", json_count(one->suspect.address),
-                      "text", json_text(one->suspect.text), "role", roles[one->suspect.role],
-                      "place", json_text(one->place), "values", json_text(one->suspect.values),
-                      "touches", text_or_null(one->touched)));
+            list, json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:o}", "address",
+                            json_count(one->suspect.address), "text", json_text(one->suspect.text),
+                            "role", roles[one->suspect.role], "place", json_text(one->place),
+                            "values", json_text(one->suspect.values), "touches",
+                            text_or_null(one->touched), "remedy", text_or_null(one->remedy)));
     }
     return list;
 }
@@ -63,7 +63,11 @@ json_t *blame_json(const blame *found, const blame_style *style)
     json_object_set_new(object, "callers",
                         text_list(found->callers, found->caller_count, BLAME_MAX_CALLERS));
     json_object_set_new(object, "original_wrote", json_boolean(found->original_wrote));
-    json_object_set_new(object, "instructions", instructions_json(found));
+    const uint32_t listed = style->all_instructions ? found->instruction_count : found->short_list;
+    json_object_set_new(object, "instructions", instructions_json(found, listed));
+    json_object_set_new(
+        object, "instructions_left_out",
+        json_count(found->instruction_count + found->instructions_left_out - listed));
     json_object_set_new(object, "source", source_json(&found->source));
     json_object_set_new(object, "causes",
                         text_list(found->causes, found->cause_count, BLAME_MAX_CAUSES));

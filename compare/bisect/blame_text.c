@@ -7,7 +7,8 @@
 
 enum {
     INSTRUCTIONS_ON_A_SCREEN = 12,
-    INPUTS_ON_A_SCREEN = 8
+    INPUTS_ON_A_SCREEN = 8,
+    ROLE_AND_ADDRESS_WIDTH = 17
 };
 
 /* A port may run the routine while it starts, so the breakpoint waits for the first real call.
@@ -48,6 +49,10 @@ static void print_instruction(FILE *out, const blamed_instruction *one, int plac
     fprintf(out, "  %-7s %08X %-*s  %-*s  %s%s%s\n", roles[one->suspect.role], one->suspect.address,
             place_width, one->place, text_width, one->suspect.text, one->suspect.values,
             one->suspect.values[0] != '\0' && one->touched[0] != '\0' ? "  " : "", one->touched);
+    if (one->remedy[0] != '\0') {
+        fprintf(out, "  %*s  %-*s  gives the port's result\n", ROLE_AND_ADDRESS_WIDTH + place_width,
+                "in its place,", text_width, one->remedy);
+    }
 }
 
 static size_t longer(size_t width, const char *text)

@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static void add_cause(blame *result, const char *format, ...) PRINTF_LIKE(2);
 
@@ -33,6 +34,26 @@ static void check_rounding(blame *result)
     }
     add_cause(result, "Off by one unit: other rounding, or a division in place of a shift, which "
                       "differ below zero.");
+}
+
+/* Instructions with a remedy lead the list. */
+static void name_remedy(blame *result)
+{
+    const blamed_instruction *first = &result->instructions[0];
+    if (first->remedy[0] == '\0') {
+        return;
+    }
+    const char *others = result->instructions[1].remedy[0] != '\0'
+                             ? " So it does with a change to another instruction."
+                             : "";
+    if (strcmp(first->remedy, "nop") == 0) {
+        add_cause(result, "Without '%s' at %s, the original gives the port's result.%s",
+                  first->suspect.text, first->place, others);
+    } else {
+        add_cause(result,
+                  "With '%s' in place of '%s' at %s, the original gives the port's result.%s",
+                  first->remedy, first->suspect.text, first->place, others);
+    }
 }
 
 /* The call by itself. False if the original faults. */
@@ -122,6 +143,7 @@ void look_for_causes(const culprit *found)
     }
     if (found->result->port_differs) {
         check_rounding(found->result);
+        name_remedy(found->result);
     }
     call_frame_free(&plain);
 }

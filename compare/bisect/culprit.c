@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    WITNESSES_OF_A_ROUTINE = 16
+};
+
 typedef struct {
     uint32_t position;
     char *text;
@@ -85,18 +89,55 @@ static void keep(search *run, const call_frame *entry, const call_frame *exit, f
     }
 }
 
+static void prepare_port(checker *work, const call_frame *entry)
+{
+    rig *bench = &work->bench;
+    uint32_t *memory = port_memory(bench->caller);
+    memcpy(memory, work->suspect_port, port_memory_words(bench->caller) * sizeof *memory);
+    pairing_copy(&bench->whole.guest_to_port, WHOLE_STATE, entry->state, memory);
+}
+
+static moment ask_port(checker *work, const call_frame *entry, const call_frame *exit)
+{
+    moment now = moment_of(work, entry, exit);
+    now.after[SIDE_PORT] =
+        checker_call_port(work, work->bench.port_routines[entry->routine], entry);
+    return now;
+}
+
+bool witness_agrees_with_port(const culprit *found, const witness *call)
+{
+    prepare_port(found->work, &call->entry);
+    const moment now = ask_port(found->work, &call->entry, &call->exit);
+    uint64_t counted = 0;
+    return moment_agrees(&now, &found->work->bench.original_with_port, &counted);
+}
+
+static void keep_witness(culprit *found, const call_frame *entry, const call_frame *exit,
+                         flow_span span)
+{
+    size_t alike = 0;
+    for (size_t i = 0; i < found->witness_count; i++) {
+        alike += found->witnesses[i].entry.routine == entry->routine;
+    }
+    if (alike < WITNESSES_OF_A_ROUTINE) {
+        witness *call = APPEND(found->witnesses, found->witness_count);
+        call_frame_copy(&call->entry, entry);
+        call_frame_copy(&call->exit, exit);
+        call->span = span;
+    }
+}
+
 static bool port_differs(culprit *found, const call_frame *entry, const call_frame *exit)
 {
     checker *work = found->work;
-    rig *bench = &work->bench;
-    uint32_t *memory = port_memory(bench->caller);
+    const rig *bench = &work->bench;
+    const uint32_t *memory = port_memory(bench->caller);
     const size_t size = port_memory_words(bench->caller) * sizeof *memory;
-    memcpy(memory, work->suspect_port, size);
-    pairing_copy(&bench->whole.guest_to_port, WHOLE_STATE, entry->state, memory);
+    prepare_port(work, entry);
     memcpy(found->port_entry, memory, size);
 
-    moment now = moment_of(work, entry, exit);
-    now.after[SIDE_PORT] = checker_call_port(work, bench->port_routines[entry->routine], entry);
+    const moment now = ask_port(work, entry, exit);
     uint64_t counted = 0;
     if (moment_agrees(&now, &bench->original_with_port, &counted)) {
         return false;
@@ -124,6 +165,7 @@ static void returned(void *user, const call_frame *entry, const call_frame *exit
     const flow_span span = {run->calls[--run->depth].position, flow_position(found->log)};
     const bool ported = found->work->bench.port_routines[entry->routine] != NO_ROUTINE;
     found->outer_span = span;
+    keep_witness(found, entry, exit, span);
     if (found->result->port_differs) {
         return;
     }
@@ -187,6 +229,11 @@ void culprit_free(culprit *found)
     call_frame_free(&found->entry);
     call_frame_free(&found->exit);
     call_frame_free(&found->port_args);
+    for (size_t i = 0; i < found->witness_count; i++) {
+        call_frame_free(&found->witnesses[i].entry);
+        call_frame_free(&found->witnesses[i].exit);
+    }
+    free(found->witnesses);
     free(found->cleared);
     free(found->port_entry);
     free(found->port_exit);

@@ -5,6 +5,12 @@
 
 #include "compare/bisect/bisect.h"
 
+/* Another call that the same step made. */
+typedef struct {
+    call_frame entry, exit;
+    flow_span span;
+} witness;
+
 /* The innermost call whose outputs differ from the port's. If none does, the outermost call. */
 typedef struct {
     checker *work;
@@ -16,6 +22,8 @@ typedef struct {
     flow_span outer_span;
     flow_span *cleared;
     size_t cleared_count;
+    witness *witnesses; /* the first few calls of each routine */
+    size_t witness_count;
     uint32_t *port_entry; /* the port's memory as that call found it */
     uint32_t *port_exit;
     call_frame port_args; /* as the port left them, with its result */
@@ -30,7 +38,30 @@ const signature *culprit_routine(const culprit *found);
 /* Whether an outcome of the original's, for the culprit's entry, is what the port gave. */
 bool culprit_port_agrees(const culprit *found, const call_frame *exit);
 
+/* Runs the port. */
+bool witness_agrees_with_port(const culprit *found, const witness *call);
+
 bool frames_agree(const call_frame *a, const call_frame *b);
+
+enum {
+    MOST_REMEDIES = 10
+};
+
+/* A change to one instruction with which the original gives the port's result in every word, and
+ * which spoils none of the routine's other calls that agreed. */
+typedef struct {
+    size_t suspect; /* which of those that were tried */
+    char text[96];
+} remedy;
+
+typedef struct {
+    remedy remedies[MOST_REMEDIES]; /* in the order of the suspects, at most one for each */
+    size_t count;
+} remedy_list;
+
+/* Tries as many changes as a fixed budget allows, and leaves the guest as it was. */
+remedy_list find_remedies(const culprit *found, const flow_suspect *suspects, size_t count);
+const remedy *remedy_for(const remedy_list *kept, size_t suspect); /* or NULL */
 
 /* Each adds its part to the result. */
 void explain_original(const culprit *found);

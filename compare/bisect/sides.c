@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Once an experiment has succeeded, the other suspects are only its context. */
+enum {
+    SHORT_LIST = 32
+};
+
 typedef struct {
     flow_place *places;
     size_t count;
@@ -130,6 +135,30 @@ static void find_writer(const culprit *found, flow_query query)
     }
 }
 
+static void list_instructions(const culprit *found, const flow_suspect *suspects, size_t count)
+{
+    blame *result = found->result;
+    const remedy_list proven =
+        result->port_differs ? find_remedies(found, suspects, count) : (remedy_list){0};
+    for (size_t i = 0; i < proven.count; i++) {
+        blamed_instruction *kept = &result->instructions[result->instruction_count++];
+        describe(found, &suspects[proven.remedies[i].suspect], kept);
+        snprintf(kept->remedy, sizeof kept->remedy, "%s", proven.remedies[i].text);
+    }
+    for (size_t i = 0; i < count && !suspects[i].bystander; i++) {
+        if (remedy_for(&proven, i) != NULL) {
+            continue;
+        }
+        if (result->instruction_count < BLAME_MAX_INSTRUCTIONS) {
+            describe(found, &suspects[i], &result->instructions[result->instruction_count++]);
+        } else {
+            result->instructions_left_out++;
+        }
+    }
+    const uint32_t most = proven.count > 0 ? SHORT_LIST : BLAME_MAX_INSTRUCTIONS;
+    result->short_list = result->instruction_count < most ? result->instruction_count : most;
+}
+
 void explain_original(const culprit *found)
 {
     blame *result = found->result;
@@ -141,13 +170,11 @@ void explain_original(const culprit *found)
                               .right = right.places,
                               .right_count = right.count,
                               .cleared = found->cleared,
-                              .cleared_count = result->port_differs ? found->cleared_count : 0};
+                              .cleared_count = result->port_differs ? found->cleared_count : 0,
+                              .with_bystanders = true};
     size_t count = 0;
     flow_suspect *suspects = flow_blame(found->log, &query, &count, &result->original_wrote);
-    for (size_t i = 0; i < count && i < BLAME_MAX_INSTRUCTIONS; i++) {
-        describe(found, &suspects[i], &result->instructions[result->instruction_count++]);
-    }
-    result->instructions_left_out = (uint32_t)count - result->instruction_count;
+    list_instructions(found, suspects, count);
     if (result->original_wrote) {
         find_writer(found, query);
     }

@@ -4,11 +4,8 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    ALWAYS_LISTED = 40,
-    LAST_RANK_OF_WRITER = 12,
     MOST_WRONG_PLACES = 64 /* the bits of evidence.reaches */
 };
 
@@ -19,16 +16,14 @@ static const struct {
     float assurance; /* it feeds a right output */
     float distance;  /* times its logarithm */
     float oddity;
-    float alibi;  /* times the logarithm of its runs in calls that agreed */
-    float margin; /* below the best score, where a long list ends */
+    float alibi; /* times the logarithm of its runs in calls that agreed */
 } weight = {.wrote = 0.5F,
             .coverage = 4,
             .aside = -1,
             .assurance = -3,
             .distance = -0.5F,
             .oddity = 6,
-            .alibi = -1,
-            .margin = 3.5F};
+            .alibi = -1};
 
 /* Copies without a constant are mostly spills. */
 static const float kind_weight[] = {[DOES_NOTHING] = 1,    [DOES_COPY] = -0.5F, [DOES_CONSTANT] = 0,
@@ -100,11 +95,12 @@ static void list_candidates(inquiry *held)
 {
     address_table numbers = {0};
     for (uint32_t step = 1; step <= held->graph.last; step++) {
-        if (!is_suspect(&held->steps[step])) {
+        const bool suspect = is_suspect(&held->steps[step]);
+        if (!suspect && (held->steps[step].cleared || !held->query->with_bystanders)) {
             continue;
         }
         const uint32_t address = held->graph.events[step - 1].does->address;
-        const candidate run = {step, score_of(held, step)};
+        const candidate run = {step, suspect ? score_of(held, step) : -INFINITY};
         const uint32_t number = table_get(&numbers, address);
         if (number == 0 || held->listed == NULL) {
             *APPEND(held->listed, held->count) = run;
@@ -114,38 +110,6 @@ static void list_candidates(inquiry *held)
         }
     }
     table_free(&numbers);
-}
-
-/* However innocent it looks, a reader starts from an instruction that wrote a wrong place. */
-static void raise_writer(inquiry *held)
-{
-    size_t at = 0;
-    while (at < held->count && !held->steps[held->listed[at].step].wrote) {
-        at++;
-    }
-    if (at < held->count && at >= LAST_RANK_OF_WRITER) {
-        const candidate writer = held->listed[at];
-        candidate *slot = &held->listed[LAST_RANK_OF_WRITER - 1];
-        memmove(slot + 1, slot, (at + 1 - LAST_RANK_OF_WRITER) * sizeof *slot);
-        *slot = writer;
-    }
-}
-
-static void rank_candidates(inquiry *held)
-{
-    if (held->listed == NULL) {
-        return;
-    }
-    qsort(held->listed, held->count, sizeof *held->listed, by_score);
-    raise_writer(held);
-    size_t kept = 0;
-    for (size_t i = 0; i < held->count; i++) {
-        const candidate next = held->listed[i];
-        if (i < ALWAYS_LISTED || next.score >= held->listed[0].score - weight.margin) {
-            held->listed[kept++] = next;
-        }
-    }
-    held->count = kept;
 }
 
 static flow_role role_of(const evidence *found)
@@ -160,15 +124,18 @@ flow_suspect *flow_blame(const flow *log, const flow_query *query, size_t *count
 {
     inquiry held = {.query = query};
     graph_build(&held.graph, log, query->span);
-    held.steps = gather_evidence(&held.graph, query);
+    held.steps = gather_evidence(&held.graph, log->code, query);
     count_alibis(&held, log);
     list_candidates(&held);
-    rank_candidates(&held);
+    if (held.listed != NULL) {
+        qsort(held.listed, held.count, sizeof *held.listed, by_score);
+    }
 
     flow_suspect *suspects = allocate(held.count, sizeof *suspects);
-    for (size_t i = 0; i < held.count; i++) {
+    for (size_t i = 0; held.listed != NULL && i < held.count; i++) {
         const uint32_t step = held.listed[i].step;
         suspects[i] = describe_event(log, query->span.first + step - 1, role_of(&held.steps[step]));
+        suspects[i].bystander = !is_suspect(&held.steps[step]);
     }
     *count = held.count;
     *wrote = false;

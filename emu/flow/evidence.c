@@ -107,12 +107,12 @@ static void pass_back(const evidence *from, flow_link link, instruction_kind kin
     }
 }
 
-evidence *gather_evidence(const flow_graph *graph, const flow_query *query)
+evidence *gather_evidence(const flow_graph *graph, decoder *code, const flow_query *query)
 {
     evidence *steps = allocate((size_t)graph->last + 1, sizeof *steps);
     mark_cleared(query, steps);
     mark_outputs(graph, query, steps);
-    mark_oddities(graph, steps);
+    mark_oddities(graph, code, steps);
     for (uint32_t step = graph->last; step > 0; step--) {
         for (uint32_t i = graph->steps[step - 1].links_end; i < graph->steps[step].links_end; i++) {
             pass_back(&steps[step], graph->links[i], graph->events[step - 1].does->kind,

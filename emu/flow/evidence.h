@@ -16,8 +16,8 @@ typedef struct {
 } evidence;
 
 /* One for each step, and one before them. The caller frees them. */
-evidence *gather_evidence(const flow_graph *graph, const flow_query *query);
+evidence *gather_evidence(const flow_graph *graph, decoder *code, const flow_query *query);
 
-void mark_oddities(const flow_graph *graph, evidence *steps);
+void mark_oddities(const flow_graph *graph, decoder *code, evidence *steps);
 
 #endif

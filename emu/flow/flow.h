@@ -40,6 +40,7 @@ typedef struct {
     size_t right_count;
     const flow_span *cleared; /* inner calls that agreed with the port, as they returned */
     size_t cleared_count;
+    bool with_bystanders; /* list, last, all else that ran outside those calls */
 } flow_query;
 
 typedef enum {
@@ -56,12 +57,15 @@ typedef struct {
     char text[96];
     char values[64];  /* "eax = 0x00028000", "st0 = 2.5", "taken" */
     uint32_t touched; /* the address that it read or wrote, or 0 */
+    bool bystander;   /* nothing in the log speaks against it */
 } flow_suspect;
 
 /* The instructions behind the wrong places, most suspect first. If the span wrote none of those
- * places, they are the branches that it took, and `*wrote` is false. A long list ends where they
- * become far less suspect than the first. The caller frees it. */
+ * places, they are the branches that it took, and `*wrote` is false. The caller frees it. */
 flow_suspect *flow_blame(const flow *log, const flow_query *query, size_t *count, bool *wrote);
+
+/* How many different instructions the span ran. */
+size_t flow_code_size(const flow *log, flow_span span);
 
 /* The memory that the span read before it had written it, in rising order. The caller frees it. */
 flow_place *flow_inputs(const flow *log, flow_span span, size_t *count);

@@ -5,11 +5,13 @@
 #include <math.h>
 
 enum {
-    CODE_ALIGNMENT = 16,
+    CODE_ALIGNMENT = 4,
+    LONGEST_PADDING = 16,
+    LONGEST_LOOP = 2048, /* in bytes */
     LONGEST_BLOCK = 64
 };
 
-static const float very_odd = 1, odd = 0.6F, a_little_odd = 0.3F;
+static const float very_odd = 1, a_little_odd = 0.3F;
 
 static const effects *does_at(const flow_graph *graph, uint32_t step)
 {
@@ -21,18 +23,40 @@ static void mark(evidence *step, float oddity)
     step->oddity = fmaxf(step->oddity, oddity);
 }
 
-static bool is_padding(const flow_graph *graph, uint32_t step)
+static bool is_jumped_to(decoder *code, uint32_t from, uint32_t target)
 {
-    for (uint32_t at = step; at <= graph->last && at < step + CODE_ALIGNMENT; at++) {
-        const effects *does = does_at(graph, at);
-        if (does->kind != DOES_NOTHING) {
-            break;
-        }
-        if ((does->address + does->size) % CODE_ALIGNMENT == 0) {
+    for (uint32_t at = from; at - from < LONGEST_LOOP; at += decoder_at(code, at)->size) {
+        if (decoder_at(code, at)->target == target) {
             return true;
         }
     }
     return false;
+}
+
+/* Compilers put no-ops before a label, to align it. */
+static bool is_padding(const flow_graph *graph, decoder *code, uint32_t step)
+{
+    const uint32_t first = does_at(graph, step)->address;
+    uint32_t label = first;
+    while (decoder_at(code, label)->kind == DOES_NOTHING && label - first < LONGEST_PADDING) {
+        label += decoder_at(code, label)->size;
+    }
+    return label % CODE_ALIGNMENT == 0 &&
+           (is_jumped_to(code, label, label) || is_jumped_to(code, label - LONGEST_LOOP, label));
+}
+
+/* Only the first run of each is judged. */
+static void mark_idle(const flow_graph *graph, decoder *code, evidence *steps)
+{
+    address_table seen = {0};
+    for (uint32_t step = 1; step <= graph->last; step++) {
+        const effects *does = does_at(graph, step);
+        if (does->kind == DOES_NOTHING && table_get(&seen, does->address) == 0) {
+            table_set(&seen, does->address, 1);
+            mark(&steps[step], is_padding(graph, code, step) ? 0 : very_odd);
+        }
+    }
+    table_free(&seen);
 }
 
 static bool runs_straight(const flow_graph *graph, uint32_t from, uint32_t to)
@@ -83,13 +107,12 @@ static void mark_crossed(const flow_graph *graph, uint32_t step, evidence *steps
     }
 }
 
-void mark_oddities(const flow_graph *graph, evidence *steps)
+void mark_oddities(const flow_graph *graph, decoder *code, evidence *steps)
 {
+    mark_idle(graph, code, steps);
     for (uint32_t step = 1; step <= graph->last; step++) {
         const effects *does = does_at(graph, step);
-        if (does->kind == DOES_NOTHING) {
-            mark(&steps[step], is_padding(graph, step) ? odd : very_odd);
-        } else if (does->kind < DOES_BRANCH && !graph->steps[step].used) {
+        if (does->kind != DOES_NOTHING && does->kind < DOES_BRANCH && !graph->steps[step].used) {
             mark_unused(graph, step, steps);
         }
         if (does->pops) {

@@ -1,7 +1,9 @@
 #include "emu/flow/flow.h"
+#include "emu/flow/variations.h"
 #include "tests/support/test_machine.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     ABSENT = 1000
@@ -198,6 +200,54 @@ static void tracing_keeps_the_carry_of_a_shift_in_memory(void **state)
     finish(&run);
 }
 
+static void padding_is_no_suspect(void **state)
+{
+    (void)state;
+    /* nop; inc ecx; nop; nop; again: inc eax; dec ecx; jnz again */
+    traced run = trace("90 41 90 90 40 49 75 FC C3", 0);
+    blame(&run, result);
+    assert_int_not_equal(rank_of(&run, 0), ABSENT);
+    assert_int_equal(rank_of(&run, 2), ABSENT);
+    assert_int_equal(rank_of(&run, 3), ABSENT);
+    run.query.with_bystanders = true;
+    blame(&run, result);
+    assert_true(run.suspects[rank_of(&run, 2)].bystander);
+    assert_true(rank_of(&run, 4) < rank_of(&run, 2));
+    finish(&run);
+}
+
+static bool varies_to(const char *hex, const char *text)
+{
+    test_machine *bench = test_machine_open(hex, NULL, 0);
+    size_t count = 0;
+    variation *made = variations_of(bench->guest, BUILT_CODE, &count);
+    bool met = false;
+    for (size_t i = 0; i < count; i++) {
+        instruction varied;
+        disasm_one(made[i].bytes, made[i].size, BUILT_CODE, &varied);
+        met = met || strcmp(varied.text, text) == 0;
+    }
+    free(made);
+    test_machine_close(bench);
+    return met;
+}
+
+static void varies_each_part_of_an_instruction(void **state)
+{
+    (void)state;
+    assert_true(varies_to("7E 00", "jl 0x401002"));
+    assert_true(varies_to("7E 00", "jg 0x401002"));
+    assert_true(varies_to("7E 00", "jbe 0x401002"));
+    assert_true(varies_to("D1 F8", "shr eax, 1"));
+    assert_true(varies_to("01 C8", "sub eax, ecx"));
+    assert_true(varies_to("01 C8", "add eax, edi"));
+    assert_true(varies_to("01 C8", "nop"));
+    assert_true(varies_to("B8 00 01 00 00", "mov eax, 0xff"));
+    assert_true(varies_to("8B 43 08", "mov eax, dword ptr [ebx + 4]"));
+    assert_false(varies_to("01 C8", "add eax, ecx"));
+    assert_false(varies_to("C3", "nop"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +260,8 @@ int main(void)
         cmocka_unit_test(what_feeds_a_right_output_comes_later),
         cmocka_unit_test(lists_a_result_that_was_lost),
         cmocka_unit_test(tracing_keeps_the_carry_of_a_shift_in_memory),
+        cmocka_unit_test(padding_is_no_suspect),
+        cmocka_unit_test(varies_each_part_of_an_instruction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

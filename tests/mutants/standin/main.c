@@ -73,6 +73,7 @@ static void read_blame(json_t *blame, mutant *one)
         json_t *address = json_object_get(json_array_get(list, i), "address");
         one->rank = json_integer_value(address) == one->made.before.address ? i + 1 : 0;
     }
+    one->remedied = json_is_string(json_object_get(json_array_get(list, 0), "remedy"));
     snprintf(one->routine, sizeof one->routine, "%s", text_member(blame, "routine"));
 }
 

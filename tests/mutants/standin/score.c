@@ -15,20 +15,22 @@ typedef struct {
     uint32_t fates[FATES];
     uint32_t listed;
     uint32_t early;
+    uint32_t remedied;
 } tally;
 
 static void add(tally *sum, const mutant *one)
 {
     sum->fates[one->end]++;
     sum->listed += one->rank != 0;
+    sum->remedied += one->remedied;
     sum->early += one->rank != 0 && one->rank <= SCORE_FIRST_FEW;
 }
 
 static void print_row(const char *name, const tally *sum)
 {
-    printf("  %-13s %10u %8u %8u %9u %7u %10u\n", name, sum->fates[FATE_EQUIVALENT],
+    printf("  %-13s %10u %8u %8u %9u %7u %10u %7u\n", name, sum->fates[FATE_EQUIVALENT],
            sum->fates[FATE_STRAYED], sum->fates[FATE_FAULTED], sum->fates[FATE_DIVERGED],
-           sum->listed, sum->early);
+           sum->listed, sum->early, sum->remedied);
 }
 
 static int by_value(const void *a, const void *b)
@@ -77,7 +79,7 @@ bool score_report(const mutant *mutants, size_t count)
         add(&kinds[mutants[i].made.kind], &mutants[i]);
         add(&all, &mutants[i]);
     }
-    puts("\n  change        equivalent  strayed  faulted  diverged  listed  first ten");
+    puts("\n  change        equivalent  strayed  faulted  diverged  listed  first ten  remedy");
     for (size_t kind = 0; kind < CHANGE_KINDS; kind++) {
         print_row(change_names[kind], &kinds[kind]);
     }

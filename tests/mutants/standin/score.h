@@ -23,6 +23,7 @@ typedef struct {
     const char *trace; /* the last that was run */
     uint32_t listed;
     uint32_t rank; /* of the changed instruction, from 1; 0 if it is not listed */
+    bool remedied; /* one of bisect's experiments succeeded, on whichever instruction */
     char routine[64];
     problem trouble;
 } mutant;
