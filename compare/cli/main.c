@@ -15,6 +15,11 @@ static const command *const commands[] = {
     &record_command,
     &simulate_command,
     &identify_command,
+    &snapshot_take_command,
+    &snapshot_info_command,
+    &snapshot_peek_command,
+    &snapshot_search_command,
+    &snapshot_diff_command,
     &trace_info_command,
     &trace_dump_command,
     &trace_diff_command,
@@ -86,6 +91,9 @@ static exit_status run_named(int count, char **words, bool help_only, problem *w
         const bool asked = help_only || count > 1;
         print_overview(words[0], asked ? stdout : stderr);
         return asked ? STATUS_OK : STATUS_BAD_INPUT;
+    }
+    if (strcmp(words[0], "snapshot") == 0 && words[1][0] == '-') { /* "take" is implied */
+        return command_run(&snapshot_take_command, count, words, why);
     }
     char *name = grouped ? format_text("%s %s", words[0], words[1]) : duplicate_text(words[0]);
     const command *chosen = find_command(name, why);

@@ -11,6 +11,9 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
+/* For when a library runs out. */
+_Noreturn void out_of_memory(void);
+
 /* Zeroed. A count of 0 is allowed. */
 void *allocate(size_t count, size_t size) NEVER_NULL;
 void *duplicate(const void *bytes, size_t size) NEVER_NULL;

@@ -39,15 +39,14 @@ static uint32_t checksum(const uint8_t *bytes, size_t size)
     return (uint32_t)crc32_z(0, bytes, size);
 }
 
-/* zlib reports a lack of memory, which elsewhere ends the program. Here it leaves an empty stream,
- * which no reader accepts. */
+/* With room for the worst case, zlib fails only for lack of memory. */
 static uint32_t pack(const snapshot_region *region, buffer *file)
 {
     const size_t start = file->size;
     uLongf packed_size = compressBound(region->size);
     uint8_t *packed = buffer_extend(file, packed_size);
     if (compress2(packed, &packed_size, region->bytes, region->size, Z_BEST_SPEED) != Z_OK) {
-        packed_size = 0;
+        out_of_memory();
     }
     file->size = start + packed_size;
     return (uint32_t)packed_size;

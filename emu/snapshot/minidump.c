@@ -17,6 +17,7 @@ enum {
     DIRECTORY_ENTRY_BYTES = 12,
 
     STREAM_MODULES = 4,
+    FIRST_MODULE_AT = 4,
     STREAM_MEMORY64 = 9,
     STREAM_MEMORY_INFO = 16,
     LIST_HEADER_BYTES = 16, /* of the last two */
@@ -96,8 +97,8 @@ static uint64_t load_address(const uint8_t *at)
 /* The first module is the program. */
 static bool check_32_bit(span modules, problem *why)
 {
-    if (modules.size >= 12 && load_u32(modules.bytes) > 0 &&
-        load_address(modules.bytes + 4) >= SPACE_BYTES && load_u32(modules.bytes + 4) != 0) {
+    if (modules.size >= FIRST_MODULE_AT + 8 && load_u32(modules.bytes) > 0 &&
+        load_address(modules.bytes + FIRST_MODULE_AT) >= SPACE_BYTES) {
         return fail(why, "this is a dump of a 64-bit program. Dump the game's own process");
     }
     return true;

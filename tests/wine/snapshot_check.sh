@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# podcheck snapshot --pid, on the stand-in as it races under real Wine.
+source tests/support/testing.sh
+
+build=$(realpath "${PODCHECK_BUILD:-build}")
+podcheck=$build/podcheck
+export WINEPREFIX=${WINEPREFIX:-$build/wine} WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+
+LEVEL_MAGIC=0x4C444F50
+CARS=8
+
+write_words() {
+    local word escapes
+    for word; do
+        printf -v escapes '\\x%02x' $((word & 255)) $((word >> 8 & 255)) $((word >> 16 & 255)) $((word >> 24 & 255))
+        printf '%b' "$escapes"
+    done
+}
+
+# words_at FILE ADDRESS COUNT
+words_at() { "$podcheck" snapshot peek "$@" | awk 'NR > 1 { print $2 }'; }
+
+# places_of FILE VALUE [OPTION...]
+places_of() { "$podcheck" snapshot search "$@" | awk '$1 ~ /^0x/ { print $1 }'; }
+
+# The emulated guest holds a copy of its level, whose third word is its length.
+write_level() {
+    local address length words
+    address=$(places_of "$scratch/emulated.podsnap" $LEVEL_MAGIC | tail -n 1)
+    length=$(words_at "$scratch/emulated.podsnap" $((address + 8)) 1)
+    mapfile -t words < <(words_at "$scratch/emulated.podsnap" "$address" "$length")
+    write_words "${words[@]}"
+}
+
+# Half a minute of frames with no pedal pressed.
+write_inputs() {
+    local frame
+    write_words 0x49444F50 $CARS
+    for ((frame = 0; frame < 600; frame++)); do
+        write_words 50
+        head -c $((CARS * 12)) /dev/zero
+    done
+}
+
+expect 0 "$podcheck" snapshot take --trace traces/oval-pack.podtrace -o "$scratch/emulated.podsnap"
+write_level >"$scratch/level"
+write_inputs >"$scratch/inputs"
+expect 0 wine wineboot --init
+
+wine "$build/standin.exe" "$scratch/level" "$scratch/inputs" --wall-clock >/dev/null &
+game=$!
+trap 'kill "$game" 2>/dev/null || true; rm -rf "$scratch"' EXIT
+
+has_loaded() {
+    "$podcheck" snapshot --pid "$game" -o "$scratch/a.podsnap" &>"$scratch/taken" &&
+        [[ $("$podcheck" snapshot search "$scratch/a.podsnap" 2000000) == *": $CARS in a row"* ]]
+}
+
+for ((tries = 0; tries < 100; tries++)); do
+    has_loaded && break
+    sleep 0.1
+done
+((tries < 100)) || fail "found no cars in process $game: $(<"$scratch/taken")"
+
+sleep 0.5
+expect 0 "$podcheck" snapshot --pid "$game" -o "$scratch/b.podsnap"
+expect 1 "$podcheck" snapshot diff "$scratch/a.podsnap" "$scratch/b.podsnap" --from 0x400000 --to 0x4FFFFF
+assert_contains "$output" "change"
+echo "snapshot --pid: found $CARS cars under Wine, and saw the race go on"
