@@ -20,8 +20,8 @@ write_words() {
 # words_at FILE ADDRESS COUNT
 words_at() { "$podcheck" snapshot peek "$@" | awk 'NR > 1 { print $2 }'; }
 
-# places_of FILE VALUE [OPTION...]
-places_of() { "$podcheck" snapshot search "$@" | awk '$1 ~ /^0x/ { print $1 }'; }
+# places_of FILE VALUE
+places_of() { "$podcheck" snapshot search "$@" --limit 1000 | awk '$1 ~ /^0x/ { print $1 }'; }
 
 # The emulated guest holds a copy of its level, whose third word is its length.
 write_level() {
@@ -51,9 +51,14 @@ wine "$build/standin.exe" "$scratch/level" "$scratch/inputs" --wall-clock >/dev/
 game=$!
 trap 'kill "$game" 2>/dev/null || true; rm -rf "$scratch"' EXIT
 
+# The level alone holds this health value once for each car, and a loaded race once more for each
+# part. The parts' stride is no guide, because it depends on the allocator.
+healthy=$(places_of "$scratch/emulated.podsnap" 2000000 | wc -l)
+((healthy > CARS)) || fail "the emulated race has no healthy parts"
+
 has_loaded() {
     "$podcheck" snapshot --pid "$game" -o "$scratch/a.podsnap" &>"$scratch/taken" &&
-        [[ $("$podcheck" snapshot search "$scratch/a.podsnap" 2000000) == *": $CARS in a row"* ]]
+        (($(places_of "$scratch/a.podsnap" 2000000 | wc -l) >= healthy))
 }
 
 for ((tries = 0; tries < 100; tries++)); do
