@@ -12,7 +12,7 @@ HARNESS_FLAGS := $(LANGUAGE) -D_GNU_SOURCE -I. -Iport/include -Icompare/include 
 source_flags = $(if $(filter port/%,$<),$(PORT_FLAGS),$(HARNESS_FLAGS))
 
 FILES := $(sort $(shell find $(wildcard port emu compare tests) -type f -not -name '.*'))
-SOURCES := $(filter-out emu/standin/%,$(filter %.c,$(FILES)))
+SOURCES := $(filter-out emu/standin/% emu/instrument/logger/%,$(filter %.c,$(FILES)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(1),$(filter-out %/main.c,$(SOURCES))))
 ARCHIVES := $(BUILD)/libcompare.a $(BUILD)/libemu.a $(BUILD)/libpodphys.a
 
@@ -59,4 +59,5 @@ $(eval $(call setting,sources,SOURCES))
 include tests/build/test.mk
 include tests/build/lint.mk
 include tests/build/mutants.mk
+include $(wildcard tests/wine/wine.mk)
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)

@@ -12,6 +12,7 @@ static const command *const commands[] = {
     &verify_command,
     &bisect_command,
     &derive_command,
+    &instrument_command,
     &record_command,
     &simulate_command,
     &identify_command,

@@ -3,7 +3,9 @@
 #include "compare/cli/commands.h"
 #include "compare/cli/subject_options.h"
 #include "compare/output/json.h"
+#include "compare/record/import.h"
 #include "emu/base/path.h"
+#include "emu/snapshot/snapshot.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +18,10 @@ static const option_spec output_option = {
 static const option_spec calls_option = {.name = "calls",
                                          .value = "ROUTINE,...",
                                          .help = "keep these routines' single calls, and no steps"};
+static const option_spec from_option = {
+    .name = "from", .value = "LOG", .help = "import the log of an instrumented copy"};
+static const option_spec no_snapshot_option = {
+    .name = "no-snapshot", .help = "with --from: the profile's [start] calls reach step 0"};
 
 static char *output_path(const invocation *typed, bool with_original)
 {
@@ -77,8 +83,109 @@ static exit_status make_trace(const invocation *typed, bool with_original, probl
     return status_of_run(status);
 }
 
+static char *with_extension(const char *path, const char *extension)
+{
+    char *stem = path_stem(path);
+    char *changed = format_text("%.*s%s%s", (int)(path_name(path) - path), path, stem, extension);
+    free(stem);
+    return changed;
+}
+
+static void report_import(const invocation *typed, const subject *parts, const import_def *def,
+                          const import_report *found)
+{
+    json_t *warnings = json_array();
+    for (size_t i = 0; i < COUNT_OF(found->warnings); i++) {
+        if (found->warnings[i].text[0] != '\0') {
+            fprintf(stderr, "podcheck: warning: %s\n", found->warnings[i].text);
+            json_array_append_new(warnings, json_text(found->warnings[i].text));
+        }
+    }
+    const record_totals *totals = &found->totals;
+    const char *name = program_identify(parts->original)->name;
+    if (option_given(typed, &json_option) && strcmp(def->output, "-") != 0) {
+        print_json(json_pack("{s:o, s:o, s:i, s:o, s:o, s:o, s:O}", "trace", json_text(def->output),
+                             "original", json_text(name), "cars", (int)totals->cars, "steps",
+                             json_count(totals->steps), "single_calls", json_count(totals->calls),
+                             "snapshot", def->snapshot ? json_text(def->snapshot) : json_null(),
+                             "warnings", warnings));
+    } else if (strcmp(def->output, "-") != 0) {
+        printf(
+            "%s: %s steps and %s single calls of %u cars, from a real processor (original: %s)\n",
+            def->output, with_commas(totals->steps).text, with_commas(totals->calls).text,
+            totals->cars, name);
+        if (def->snapshot != NULL) {
+            printf(
+                "%s: the snapshot, which belongs beside the trace. It holds the game's own data, "
+                "as does the log: keep both private\n",
+                def->snapshot);
+        }
+    }
+    json_decref(warnings);
+}
+
+static bool check_import(const invocation *typed, const import_def *def, problem *why)
+{
+    static const option_spec *const unfit[] = {&calls_option, SETTING_OPTIONS};
+    for (size_t i = 0; i < COUNT_OF(unfit); i++) {
+        if (option_given(typed, unfit[i])) {
+            return fail(why, "--%s does not go with --from: a log is imported as it was played",
+                        unfit[i]->name);
+        }
+    }
+    if (path_same_file(def->output, def->log) ||
+        (def->snapshot != NULL && path_same_file(def->snapshot, def->log))) {
+        return fail(why, "--output %s: this would replace the log. Give another name", def->output);
+    }
+    if (def->snapshot != NULL &&
+        (strcmp(def->output, "-") == 0 || strcmp(def->output, def->snapshot) == 0)) {
+        return fail(why, "--output %s: the snapshot goes beside the trace, so name a %s file",
+                    def->output, TRACE_EXTENSION);
+    }
+    return output_spares_inputs(typed, &output_option, TRACE_EXTENSION, why);
+}
+
+static exit_status run_import(const invocation *typed, problem *why)
+{
+    const char *log = option_value(typed, &from_option);
+    char *path = option_given(typed, &output_option)
+                     ? duplicate_text(option_value(typed, &output_option))
+                     : with_extension(path_name(log), TRACE_EXTENSION);
+    char *memory =
+        option_given(typed, &no_snapshot_option) ? NULL : with_extension(path, SNAPSHOT_EXTENSION);
+    const import_def def = {.log = log,
+                            .race = typed->operand_count > 0 ? typed->operands[0] : NULL,
+                            .output = path,
+                            .snapshot = memory};
+    subject parts = {0};
+    import_report found;
+    const run_status status =
+        check_import(typed, &def, why) && subject_open(&parts, typed, true, why)
+            ? import_log(parts.original, &def, &found, why)
+            : RUN_REFUSED;
+    if (status == RUN_OK) {
+        report_import(typed, &parts, &def, &found);
+    }
+    subject_close(&parts);
+    free(memory);
+    free(path);
+    return status_of_run(status);
+}
+
 static exit_status run_record(const invocation *typed, problem *why)
 {
+    if (option_given(typed, &from_option)) {
+        return run_import(typed, why);
+    }
+    if (option_given(typed, &no_snapshot_option)) {
+        problem_set(why, "--no-snapshot goes with --from LOG");
+        return STATUS_BAD_INPUT;
+    }
+    if (typed->operand_count == 0) {
+        problem_set(why,
+                    "an argument is missing. Usage: podcheck record RACE|TRACE, or --from LOG");
+        return STATUS_BAD_INPUT;
+    }
     return make_trace(typed, true, why);
 }
 
@@ -90,12 +197,15 @@ static exit_status run_simulate(const invocation *typed, problem *why)
 const command record_command = {
     .name = "record",
     .operands = "RACE|TRACE",
-    .summary = "Make a trace from the emulated original",
-    .details = "A race file is driven by its drivers. A trace's level and inputs are run again.",
+    .summary = "Make a trace from the emulated original, or from a log",
+    .details =
+        "A race file is driven by its drivers. A trace's level and inputs are run again.\n"
+        "With --from, RACE is optional: it is the race that was played, for the port's level.",
     .example = "podcheck record traces/oval-pack.race -o pack.podtrace",
-    .options = (const option_spec *const[]){&output_option, &calls_option, ORIGINAL_OPTIONS,
-                                            SETTING_OPTIONS, &json_option, NULL},
-    .min_operands = 1,
+    .options = (const option_spec *const[]){&output_option, &calls_option, &from_option,
+                                            &no_snapshot_option, ORIGINAL_OPTIONS, SETTING_OPTIONS,
+                                            &json_option, NULL},
+    .min_operands = 0,
     .max_operands = 1,
     .run = run_record,
 };

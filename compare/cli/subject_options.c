@@ -46,13 +46,13 @@ static bool add_setting(settings *changes, const given_option *given, problem *w
     return given->option != &set_option || settings_add_assignment(changes, given->value, why);
 }
 
-static program *open_program(const invocation *typed, problem *why)
+program *subject_open_program(const invocation *typed, const char *image, problem *why)
 {
     char *home = home_folder();
     char *default_profile = format_text("%s/standin.ini", home);
     const char *profile = option_value(typed, &profile_option);
     const program_def def = {.profile_path = profile != NULL ? profile : default_profile,
-                             .image_path = option_value(typed, &image_option),
+                             .image_path = image,
                              .data_folder = home,
                              .any_image = option_given(typed, &any_image_option)};
     program *opened = program_open(&def, why);
@@ -71,7 +71,7 @@ bool subject_open(subject *parts, const invocation *typed, bool with_original, p
     }
     parts->port = port_library_open(option_value(typed, &port_option), why);
     if (parts->port != NULL && with_original) {
-        parts->original = open_program(typed, why);
+        parts->original = subject_open_program(typed, option_value(typed, &image_option), why);
         return parts->original != NULL;
     }
     return parts->port != NULL;

@@ -16,6 +16,9 @@ extern const option_spec only_option, jobs_option;
 bool subject_open(subject *parts, const invocation *typed, bool with_original, problem *why);
 void subject_close(subject *parts);
 
+/* The original alone. `image` is NULL for the file that the profile names. */
+program *subject_open_program(const invocation *typed, const char *image, problem *why);
+
 /* Those options as typed, each after a space, for a hint at the next command. The caller frees it.
  */
 char *subject_options_text(const invocation *typed, bool with_settings);

@@ -143,7 +143,7 @@ static size_t length_without_dll(const char *library)
     return length > 4 && strcasecmp(library + length - 4, ".dll") == 0 ? length - 4 : length;
 }
 
-static bool import_matches(const pe_import *import, const char *library, const char *name)
+bool import_matches(const pe_import *import, const char *library, const char *name)
 {
     if (library) {
         const size_t length = length_without_dll(library);

@@ -29,6 +29,9 @@ void machine_unhook_routine(machine *guest, uint32_t address);
 size_t machine_hook_import(machine *guest, const char *library, const char *name,
                            const machine_hook *hook);
 
+/* Whether those two name this import. */
+bool import_matches(const pe_import *import, const char *library, const char *name);
+
 /* For `entered`: the first `count` arguments, and the address that the routine will return to. */
 void machine_arguments(machine *guest, call_convention convention, uint32_t *arguments,
                        size_t count);

@@ -1,6 +1,7 @@
 /* Turns the entry and the return of a profile's routines into call frames. */
 #include "emu/base/bytes.h"
 #include "emu/original/guest.h"
+#include "emu/original/outside.h"
 #include "emu/original/tools.h"
 
 #include <stdlib.h>
@@ -143,17 +144,17 @@ static void entered(machine *cpu, void *user)
 
 /* A buffer that lies inside the state is a copy of its own when the call is replayed alone. What
  * the routine wrote through it therefore belongs to the buffer, and not to the state. */
-static void separate_buffers(const original *guest, const open_call *call, call_frame *exit)
+void original_separate_buffers(const original *guest, const call_frame *entry, call_frame *exit)
 {
     for (uint32_t i = 0; i < exit->arg_count; i++) {
-        const buffer *before = &call->entry.args[i].data;
+        const buffer *before = &entry->args[i].data;
         for (uint32_t at = 0; at < before->size; at++) {
             if (before->bytes[at] == exit->args[i].data.bytes[at]) {
                 continue;
             }
-            const uint32_t word = original_word_at(guest, call->raw[i] + at);
+            const uint32_t word = original_word_at(guest, entry->args[i].address + at);
             if (word != NO_WORD) {
-                exit->state[word] = call->entry.state[word];
+                exit->state[word] = entry->state[word];
             }
         }
     }
@@ -167,7 +168,7 @@ static void returned(machine *cpu, void *user)
     guest_capture_return(guest, &call->entry, call->raw, machine_register(cpu, GUEST_EAX),
                          &watching->exit);
     if (watching->observer.whole_state) {
-        separate_buffers(guest, call, &watching->exit);
+        original_separate_buffers(guest, &call->entry, &watching->exit);
     }
     watching->observer.returned(watching->observer.user, &call->entry, &watching->exit);
 }

@@ -8,7 +8,7 @@
 
 #define DIGEST_PRIME UINT32_C(16777619)
 
-static void note_call(running_stub *stub, const uint32_t *arguments)
+void stub_note_call(running_stub *stub, const uint32_t *arguments)
 {
     uint32_t digest = load_u32(stub->words[STUB_DIGEST]);
     for (uint32_t i = 0; i < stub->declared->argument_count; i++) {
@@ -25,7 +25,7 @@ static void serve(machine *guest, void *user)
     const profile_stub *declared = stub->declared;
     uint32_t arguments[SIGNATURE_MAX_ARGS] = {0};
     machine_arguments(guest, declared->convention, arguments, declared->argument_count);
-    note_call(stub, arguments);
+    stub_note_call(stub, arguments);
     const uint32_t result =
         declared->served_by ? declared->served_by->run(guest, arguments) : declared->result;
     machine_serve(guest, declared->convention, declared->argument_count, result);

@@ -22,6 +22,7 @@ typedef struct {
 
 bool stubs_install(stub_set *set, const profile *parsed, const pe_image *image, machine *guest,
                    problem *why);
+void stub_note_call(running_stub *stub, const uint32_t *arguments);
 void stubs_forget_calls(stub_set *set);
 void stubs_free(stub_set *set);
 

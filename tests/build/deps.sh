@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs what is missing from each group: build, test, lint, unicorn.
+# Installs what is missing from each group: build, test, lint, unicorn, wine.
 # Usage: deps.sh [--list] GROUP...     --list only names the missing packages.
 set -euo pipefail
 
@@ -26,6 +26,8 @@ readonly needs=(
     "lint  clang-format    program clang-format"
     "lint  clang-tidy      program clang-tidy"
     "lint  shellcheck      program shellcheck"
+    "wine  wine            program wine"
+    "wine  wine32:i386     file    /usr/lib/wine/wine"
 )
 
 say() { echo "$*" >&2; }
@@ -56,6 +58,7 @@ install_packages() {
     local sudo=()
     [[ $(id -u) == 0 ]] || sudo=(sudo)
     local update=("${sudo[@]}" apt-get update)
+    local add_i386=("${sudo[@]}" dpkg --add-architecture i386)
     local install=(apt-get install -y --no-install-recommends "$@")
 
     say "Missing packages: $*"
@@ -64,6 +67,7 @@ install_packages() {
         return 1
     fi
     if ! may_install; then
+        [[ $* != *:i386* ]] || say "First allow 32-bit packages: ${add_i386[*]}"
         say "Install them with: ${update[*]} && ${sudo[*]/%/ }${install[*]}"
         return 1
     fi
@@ -71,6 +75,7 @@ install_packages() {
         say "There is no sudo. As root, run: apt-get update && ${install[*]}"
         return 1
     fi
+    [[ $* != *:i386* ]] || "${add_i386[@]}"
     # One unreachable source fails the update, though the others may have all that is needed.
     "${update[@]}" -qq || true
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive "${install[@]}" -qq

@@ -1,0 +1,153 @@
+#include "emu/instrument/instrument.h"
+
+#include "compare/cli/commands.h"
+#include "compare/cli/subject_options.h"
+#include "compare/output/json.h"
+#include "compare/output/terminal.h"
+#include "emu/base/file.h"
+#include "emu/base/path.h"
+#include "emu/log/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    DEFAULT_MAX_CALLS = 1000
+};
+
+static const option_spec output_option = {
+    .name = "output", .letter = 'o', .value = "COPY", .help = "where to write the copy"};
+static const option_spec routines_option = {
+    .name = "routines",
+    .value = "ROUTINE,...",
+    .help = "what to log (default: step if it is bound, and otherwise all)"};
+static const option_spec log_option = {
+    .name = "log", .value = "NAME", .help = "the log that the copy writes (default: COPY.podlog)"};
+static const option_spec max_calls_option = {
+    .name = "max-calls",
+    .value = "N",
+    .help = "log each routine's first N calls (default: 1,000, and every step)"};
+
+static bool choose_calls(const invocation *typed, const program *source, uint32_t *calls,
+                         problem *why)
+{
+    int64_t limit = DEFAULT_MAX_CALLS;
+    if (!option_integer(typed, &max_calls_option, 1, INT32_MAX, &limit, why)) {
+        return false;
+    }
+    if (program_routine_count(source) == 0) {
+        return fail(why, "%s binds no routine, so there is nothing to log. Try: podcheck scan",
+                    program_identify(source)->profile_path);
+    }
+    const uint32_t step = program_find_routine(source, "step");
+    const char *list = option_value(typed, &routines_option);
+    bool *chosen = list != NULL ? program_choose_routines(source, list, why) : NULL;
+    if (list != NULL && chosen == NULL) {
+        return fail_at(why, "--routines");
+    }
+    for (uint32_t i = 0; i < program_routine_count(source); i++) {
+        if (chosen != NULL ? chosen[i] : step == NO_ROUTINE || i == step) {
+            const bool limited = i != step || option_given(typed, &max_calls_option);
+            calls[i] = limited ? (uint32_t)limit : EVERY_CALL;
+        }
+    }
+    free(chosen);
+    return true;
+}
+
+static char *log_stem(const invocation *typed)
+{
+    const char *name = option_value(typed, &log_option);
+    if (name == NULL) {
+        return path_stem(option_value(typed, &output_option));
+    }
+    const size_t extension = path_has_extension(name, LOG_EXTENSION) ? strlen(LOG_EXTENSION) : 0;
+    return format_text("%.*s", (int)(strlen(name) - extension), name);
+}
+
+static void report(const invocation *typed, const program *source, const instrument_def *def)
+{
+    const char *path = option_value(typed, &output_option);
+    char *log = format_text("%s%s", def->log_stem, LOG_EXTENSION);
+    json_t *names = json_array();
+    for (uint32_t i = 0; i < program_routine_count(source); i++) {
+        if (def->calls[i] > 0) {
+            json_array_append_new(names, json_text(program_routine(source, i)->name));
+        }
+    }
+    if (option_given(typed, &json_option)) {
+        print_json(json_pack("{s:o, s:o, s:O}", "copy", json_text(path), "log", json_text(log),
+                             "routines", names));
+    } else {
+        printf("%s: logs", path);
+        for (size_t i = 0; i < json_array_size(names); i++) {
+            printf("%s %s", i > 0 ? "," : "", json_string_value(json_array_get(names, i)));
+        }
+        char *log_word = shell_word(log);
+        char *image_word = shell_word(typed->operands[0]);
+        char *options = subject_options_text(typed, false);
+        printf(" to %s\nRun it in place of the original, on Windows or under Wine. The log will "
+               "hold the game's own data.\n\nNext: podcheck record --from %s --image %s%s\n",
+               log, log_word, image_word, options);
+        free(options);
+        free(image_word);
+        free(log_word);
+    }
+    json_decref(names);
+    free(log);
+}
+
+static bool write_copy(const invocation *typed, const program *source, problem *why)
+{
+    uint32_t *calls = allocate(program_routine_count(source), sizeof *calls);
+    char *stem = log_stem(typed);
+    const instrument_def def = {.calls = calls, .log_stem = stem};
+    const char *path = option_value(typed, &output_option);
+    buffer copy = {0};
+    const bool written = choose_calls(typed, source, calls, why) &&
+                         instrument_program(source, &def, &copy, why) &&
+                         file_write(path, copy.bytes, copy.size, why);
+    if (written && strcmp(path, "-") != 0) {
+        report(typed, source, &def);
+    }
+    buffer_free(&copy);
+    free(stem);
+    free(calls);
+    return written;
+}
+
+/* A slip of the hand must not cost one of the game's other executables. */
+static bool check_output(const invocation *typed, problem *why)
+{
+    const char *path = option_value(typed, &output_option);
+    if (path == NULL) {
+        return fail(why, "name the copy with -o COPY. The original is never changed");
+    }
+    return output_spares_inputs(typed, &output_option, ".exe", why) &&
+           (!file_exists(path) || is_instrumented_copy(path) ||
+            fail(why, "--output %s: this would replace a file that is no instrumented copy", path));
+}
+
+static exit_status run_instrument(const invocation *typed, problem *why)
+{
+    program *source =
+        check_output(typed, why) ? subject_open_program(typed, typed->operands[0], why) : NULL;
+    const bool written = source != NULL && write_copy(typed, source, why);
+    program_close(source);
+    return written ? STATUS_OK : STATUS_BAD_INPUT;
+}
+
+const command instrument_command = {
+    .name = "instrument",
+    .operands = "EXE",
+    .summary = "Write a copy of an executable that logs its own calls",
+    .details = "The copy saves a snapshot of its memory, and then the profile's records at each\n"
+               "entry and return. `podcheck record --from` turns that log into a trace.",
+    .example = "podcheck instrument PODMMX.EXE --profile my-gold.ini -o LOGGED.EXE",
+    .options = (const option_spec *const[]){&output_option, &routines_option, &log_option,
+                                            &max_calls_option, &profile_option, &any_image_option,
+                                            &json_option, NULL},
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_instrument,
+};

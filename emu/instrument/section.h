@@ -1,0 +1,21 @@
+/* Adding a section, with imports of its own, to a PE32 file. */
+#ifndef EMU_INSTRUMENT_SECTION_H
+#define EMU_INSTRUMENT_SECTION_H
+
+#include "emu/instrument/detour.h"
+
+#define ADDED_SECTION_NAME ".podlog"
+
+/* Where the added section will be loaded. */
+uint32_t section_address(const pe_image *image);
+
+/* Adds an import directory: the image's own, and then the NULL-ended `names` from kernel32.dll,
+ * to be loaded into the words at `slots`. Gives its address. */
+uint32_t section_add_imports(placed_bytes *section, const pe_image *image, const char *const *names,
+                             uint32_t slots);
+
+/* `file` holds the image's bytes, perhaps patched. The section must end with that directory. */
+bool section_attach(buffer *file, const pe_image *image, const placed_bytes *section,
+                    uint32_t imports, problem *why);
+
+#endif

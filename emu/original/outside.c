@@ -1,0 +1,13 @@
+#include "emu/original/outside.h"
+
+#include "emu/original/guest.h"
+
+uint32_t original_car_at(const original *guest, uint32_t address)
+{
+    return instance_index(placement_cars(&guest->placed), address);
+}
+
+void original_note_stub_call(original *guest, uint32_t stub, const uint32_t *arguments)
+{
+    stub_note_call(&guest->stubs.stubs[stub], arguments);
+}

@@ -1,0 +1,16 @@
+# What needs a real processor, and so 32-bit Wine.
+.PHONY: test-wine record-native wine-tools
+
+test-wine: deps ## log the stand-in under 32-bit Wine, and verify what it logged
+	$(Q)tests/build/deps.sh wine
+	$(Q)$(MAKE) wine-tools
+	$(Q)PODCHECK_BUILD=$(BUILD) tests/wine/live.sh
+
+record-native: wine-tools ## record the bundled traces again, on the real processor
+	$(Q)tests/build/deps.sh wine
+	$(Q)PODCHECK_BUILD=$(BUILD) tests/wine/record_native.sh traces/*.podtrace
+
+wine-tools: all $(BUILD)/standin-files
+
+$(BUILD)/standin-files: $(BUILD)/obj/tests/wine/standin_files.o $(ARCHIVES) $(BUILD)/settings/link
+	$(call show,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LIBRARIES)
