@@ -16,6 +16,8 @@ extern const command snapshot_info_command;
 extern const command snapshot_peek_command;
 extern const command snapshot_search_command;
 extern const command snapshot_diff_command;
+extern const command call_command;
+extern const command watch_command;
 extern const command trace_info_command;
 extern const command trace_dump_command;
 extern const command trace_diff_command;

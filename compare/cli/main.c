@@ -21,6 +21,8 @@ static const command *const commands[] = {
     &snapshot_peek_command,
     &snapshot_search_command,
     &snapshot_diff_command,
+    &watch_command,
+    &call_command,
     &trace_info_command,
     &trace_dump_command,
     &trace_diff_command,

@@ -11,6 +11,7 @@ struct access_tracker {
     decoder *code;
     access_observer observer;
     const effects *running;
+    const effects *previous;
     data_access *writes; /* those of the running instruction */
     size_t write_count;
 };
@@ -25,7 +26,7 @@ static void begin_access(void *user, uint32_t address, uint32_t size, bool write
     const data_access access = {tracker->running->address, tracker->running->text, address, size,
                                 writes};
     tracker->observer.begins(tracker->observer.user, &access);
-    if (writes) {
+    if (writes && tracker->observer.wrote != NULL) {
         *APPEND(tracker->writes, tracker->write_count) = access;
     }
 }
@@ -38,11 +39,23 @@ void accesses_settle(access_tracker *tracker)
     tracker->write_count = 0;
 }
 
+/* A jump to an import straight after a call is a thunk, and the call says more. */
+static void begin_served_access(void *user, uint32_t address, uint32_t size, bool writes)
+{
+    access_tracker *tracker = user;
+    if (tracker->previous != NULL && tracker->previous->kind == DOES_CALL &&
+        tracker->running->kind == DOES_JUMP) {
+        tracker->running = tracker->previous;
+    }
+    begin_access(tracker, address, size, writes);
+}
+
 static void on_instruction(machine *guest, void *user, uint32_t address, uint32_t size)
 {
     (void)size;
     access_tracker *tracker = user;
     accesses_settle(tracker);
+    tracker->previous = tracker->running;
     const effects *does = tracker->running = decoder_at(tracker->code, address);
     if (does->access_count == 0 || (does->repeats && machine_register(guest, GUEST_ECX) == 0)) {
         return;
@@ -69,7 +82,7 @@ access_tracker *accesses_start(machine *guest, const access_observer *observer)
     access_tracker *tracker = allocate(1, sizeof *tracker);
     *tracker = (access_tracker){.guest = guest, .code = decoder_open(guest), .observer = *observer};
     machine_trace_instructions(guest, on_instruction, tracker);
-    builtin_trace_accesses(guest, begin_access, tracker);
+    builtin_trace_accesses(guest, begin_served_access, tracker);
     return tracker;
 }
 

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     void (*begins)(void *user, const data_access *access); /* memory is as it was before */
-    void (*wrote)(void *user, const data_access *access);  /* and as the write left it */
+    void (*wrote)(void *user,
+                  const data_access *access); /* and as the write left it; may be NULL */
     void *user;
 } access_observer;
 

@@ -109,6 +109,12 @@ address_name original_name_address(const original *guest, uint32_t address)
     return name;
 }
 
+uint32_t original_car_address(const original *guest, uint32_t car)
+{
+    const instance_list cars = placement_cars(&guest->placed);
+    return car < cars.count ? cars.addresses[car] : 0;
+}
+
 uint32_t original_word_address(const original *guest, uint32_t word)
 {
     return guest->codec.slots[word].address;

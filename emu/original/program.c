@@ -81,6 +81,10 @@ static bool load_symbols(program *opened, const program_def *def, problem *why)
             return false;
         }
     }
+    if (def->symbols_path &&
+        !symbols_add_list(&opened->symbols, def->symbols_path, &opened->image, why)) {
+        return false;
+    }
     for (size_t i = 0; i < opened->image.export_count; i++) {
         const pe_export *exported = &opened->image.exports[i];
         if (exported->name && !exported->forwarded_to) {
@@ -152,10 +156,20 @@ static void list_counters(program *opened)
     }
 }
 
+static bool load_profile(program *opened, const program_def *def, problem *why)
+{
+    if (def->profile_path) {
+        return profile_read(def->profile_path, &opened->parsed, why);
+    }
+    opened->parsed.control_word = machine_defaults().control_word;
+    opened->parsed.file.path = duplicate_text(def->image_path); /* the place for messages */
+    return true;
+}
+
 program *program_open(const program_def *def, problem *why)
 {
     program *opened = allocate(1, sizeof *opened);
-    if (!profile_read(def->profile_path, &opened->parsed, why) || !load_image(opened, def, why) ||
+    if (!load_profile(opened, def, why) || !load_image(opened, def, why) ||
         !identify(opened, def->any_image, why) || !load_symbols(opened, def, why) ||
         !profile_resolve(&opened->parsed, &opened->symbols, why) ||
         !check_code_addresses(opened, why)) {
@@ -192,6 +206,11 @@ void program_close(program *opened)
 const program_identity *program_identify(const program *opened)
 {
     return &opened->identity;
+}
+
+bool program_has_profile(const program *opened)
+{
+    return opened->parsed.file.section_count > 0;
 }
 
 uint32_t program_routine_count(const program *opened)

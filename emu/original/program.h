@@ -9,10 +9,11 @@
 typedef struct program program;
 
 typedef struct {
-    const char *profile_path;
-    const char *image_path;  /* NULL for the file that the profile names */
-    const char *data_folder; /* the last place to look for files that the profile names; or NULL */
-    bool any_image;          /* skip the identity check */
+    const char *profile_path; /* NULL for a bare image, which has names but binds nothing */
+    const char *symbols_path; /* more names than the profile's; or NULL */
+    const char *image_path;   /* NULL for the file that the profile names */
+    const char *data_folder;  /* the last place to look for files that the profile names; or NULL */
+    bool any_image;           /* skip the identity check */
 } program_def;
 
 program *program_open(const program_def *def, problem *why);
@@ -33,6 +34,7 @@ typedef struct {
 } program_identity;
 
 const program_identity *program_identify(const program *opened);
+bool program_has_profile(const program *opened);
 
 #define NO_ROUTINE UINT32_MAX
 

@@ -22,6 +22,9 @@ address_name program_name_address(const program *opened, uint32_t address);
 
 machine *original_machine(const original *guest);
 
+/* 0 if there is no such car. */
+uint32_t original_car_address(const original *guest, uint32_t car);
+
 /* 0 for a word that the harness holds. */
 uint32_t original_word_address(const original *guest, uint32_t word);
 

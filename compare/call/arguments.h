@@ -1,0 +1,34 @@
+/* A call's arguments as people type them, and the signature that they imply. */
+#ifndef COMPARE_CALL_ARGUMENTS_H
+#define COMPARE_CALL_ARGUMENTS_H
+
+#include "emu/machine/machine.h"
+#include "emu/state/call.h"
+
+typedef struct {
+    arg_kind kind;
+    uint32_t value; /* an integer, or a car's number */
+    buffer data;
+    bool holds_words;
+} typed_argument;
+
+typedef struct {
+    typed_argument items[MACHINE_MAX_ARGUMENTS];
+    uint32_t count;
+} argument_list;
+
+/* -5, car:2, hex:0A0B, words:1,-2,3, zero:64 or @FILE. Free the list also after a failure. */
+bool arguments_parse(argument_list *list, char *const *texts, size_t count, problem *why);
+void arguments_free(argument_list *list);
+
+/* A buffer takes its length from the argument after it, where that agrees with its size, so that
+ * calls with other sizes share the signature. Fails if there are too many for a signature. */
+bool arguments_signature(const argument_list *list, const char *name, signature *made,
+                         problem *why);
+
+/* Fills in a frame's arguments, with each buffer cut to the size that the signature gives it.
+ * Fails if the signature cannot describe them. */
+bool arguments_to_frame(const argument_list *list, const signature *declared, call_frame *entry,
+                        problem *why);
+
+#endif

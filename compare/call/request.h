@@ -1,0 +1,35 @@
+/* One typed call: which routine, how it is called, and what came of it. */
+#ifndef COMPARE_CALL_REQUEST_H
+#define COMPARE_CALL_REQUEST_H
+
+#include "compare/call/arguments.h"
+#include "compare/call/scene.h"
+
+typedef struct {
+    char name[SIGNATURE_NAME_SIZE]; /* fit for a signature: "crc32", "sub_401000" */
+    uint32_t address;
+    const signature *declared; /* by the profile; or NULL */
+    call_convention convention;
+    uint16_t control_word;
+    argument_list arguments;
+    uint32_t passed[MACHINE_MAX_ARGUMENTS]; /* with addresses for buffers and cars */
+    machine_result result;
+} call_request;
+
+/* Finds a profile's routine, an export, a symbol or an address, and fills in the usual convention
+ * and control word. */
+bool request_aim(call_request *request, const program *source, const char *routine, problem *why);
+
+/* Checks the arguments against the profile's signature, and puts the buffers into the guest. */
+bool request_prepare(call_request *request, const scene *stage, problem *why);
+
+run_status request_run(call_request *request, const scene *stage, problem *why);
+
+/* A buffer argument's bytes as they are now in the guest. */
+const uint8_t *request_buffer(const call_request *request, const scene *stage, uint32_t argument);
+
+/* Like scene_name_address, and "arg2+0x10" within a buffer. */
+address_name request_name_address(const call_request *request, const scene *stage,
+                                  uint32_t address);
+
+#endif

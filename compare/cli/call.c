@@ -1,0 +1,226 @@
+#include "compare/call/save.h"
+#include "compare/call/touched.h"
+#include "compare/cli/call_options.h"
+#include "compare/cli/commands.h"
+#include "compare/output/json.h"
+#include "emu/base/bytes.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SHOWN_BYTES = 256
+};
+
+static const option_spec reads_option = {.name = "reads", .help = "list the words that it read"};
+static const option_spec writes_option = {.name = "writes", .help = "list the words that it wrote"};
+static const option_spec save_option = {
+    .name = "save", .value = "TRACE", .help = "keep the call in this trace, new or not"};
+
+typedef struct {
+    const invocation *typed;
+    scene stage;
+    call_request request;
+    touched_words seen;
+    saved_call kept;
+    uint64_t saved_as;
+} call_run;
+
+/* The caller frees it. */
+static char *hex_of(const uint8_t *bytes, size_t size)
+{
+    static const char digits[] = "0123456789abcdef";
+    char *text = allocate(2 * size + 1, 1);
+    for (size_t i = 0; i < size; i++) {
+        text[2 * i] = digits[bytes[i] >> 4];
+        text[2 * i + 1] = digits[bytes[i] & 0xF];
+    }
+    return text;
+}
+
+static json_t *buffers_json(const call_run *run)
+{
+    json_t *buffers = json_array();
+    for (uint32_t i = 0; i < run->request.arguments.count; i++) {
+        const typed_argument *given = &run->request.arguments.items[i];
+        if (given->kind == ARG_BUFFER) {
+            char *hex = hex_of(request_buffer(&run->request, &run->stage, i), given->data.size);
+            json_array_append_new(buffers, json_string(hex));
+            free(hex);
+        }
+    }
+    return buffers;
+}
+
+static json_t *touched_json(const call_run *run, const touched_list *list)
+{
+    const bool written = list == &run->seen.written;
+    json_t *words = json_array();
+    for (size_t i = 0; i < list->count; i++) {
+        const touched_word *word = &list->words[i];
+        json_t *item = json_pack(
+            "{s:o, s:o, s:o, s:o}", "address", json_count(word->address), "name",
+            json_text(request_name_address(&run->request, &run->stage, word->address).text),
+            "instruction", json_count(word->instruction), written ? "before" : "value",
+            json_count(word->value));
+        if (written) {
+            json_object_set_new(item, "after",
+                                json_count(touched_value_now(&run->seen, word->address)));
+        }
+        json_array_append_new(words, item);
+    }
+    return words;
+}
+
+static void report_json(const call_run *run)
+{
+    const call_request *request = &run->request;
+    json_t *root =
+        json_pack("{s:o, s:o, s:o, s:s, s:o, s:s}", "eax", json_count(request->result.eax), "edx",
+                  json_count(request->result.edx), "buffers", buffers_json(run), "routine",
+                  request->name, "address", json_count(request->address), "convention",
+                  call_convention_names[request->convention]);
+    if (option_given(run->typed, &reads_option)) {
+        json_object_set_new(root, "reads", touched_json(run, &run->seen.read));
+    }
+    if (option_given(run->typed, &writes_option)) {
+        json_object_set_new(root, "writes", touched_json(run, &run->seen.written));
+    }
+    if (option_given(run->typed, &save_option)) {
+        json_object_set_new(root, "saved_call", json_count(run->saved_as));
+    }
+    print_json(root);
+}
+
+static void print_buffer(const call_run *run, uint32_t number)
+{
+    const typed_argument *given = &run->request.arguments.items[number];
+    const uint8_t *now = request_buffer(&run->request, &run->stage, number);
+    const size_t size = given->data.size;
+    const size_t shown = size < SHOWN_BYTES ? size : SHOWN_BYTES;
+    printf("  arg%u  at 0x%X, %s bytes, ", number + 1, run->request.passed[number],
+           with_commas(size).text);
+    if (size == 0 || memcmp(now, given->data.bytes, size) == 0) {
+        printf("unchanged\n");
+        return;
+    }
+    printf("now %s", given->holds_words ? "words:" : "hex:");
+    for (size_t at = 0; at < shown; at += given->holds_words ? 4 : 1) {
+        if (given->holds_words) {
+            printf("%s%d", at > 0 ? "," : "", (int32_t)load_u32(now + at));
+        } else {
+            printf("%02x", now[at]);
+        }
+    }
+    printf("%s\n", shown < size ? " ... (--json has it all)" : "");
+}
+
+static void print_touched(const call_run *run, const touched_list *list)
+{
+    const bool written = list == &run->seen.written;
+    printf("\n%s %s word%s outside the stack\n", written ? "wrote" : "read",
+           with_commas(list->count).text, list->count == 1 ? "" : "s");
+    for (size_t i = 0; i < list->count; i++) {
+        const touched_word *word = &list->words[i];
+        printf("  0x%08X  %-36s  0x%08X", word->address,
+               request_name_address(&run->request, &run->stage, word->address).text, word->value);
+        if (written) {
+            printf(" -> 0x%08X", touched_value_now(&run->seen, word->address));
+        }
+        printf("  %s\n", program_name_address(run->stage.source, word->instruction).text);
+    }
+}
+
+static void report_text(const call_run *run)
+{
+    const call_request *request = &run->request;
+    printf("%s at 0x%X returned (%s)\n", request->name, request->address,
+           call_convention_names[request->convention]);
+    printf("  eax   0x%08X  %d\n", request->result.eax, (int32_t)request->result.eax);
+    printf("  edx   0x%08X  %d\n", request->result.edx, (int32_t)request->result.edx);
+    for (uint32_t i = 0; i < request->arguments.count; i++) {
+        if (request->arguments.items[i].kind == ARG_BUFFER) {
+            print_buffer(run, i);
+        }
+    }
+    if (option_given(run->typed, &reads_option)) {
+        print_touched(run, &run->seen.read);
+    }
+    if (option_given(run->typed, &writes_option)) {
+        print_touched(run, &run->seen.written);
+    }
+    if (option_given(run->typed, &save_option)) {
+        printf("\nSaved as call %" PRIu64 " of %s\n", run->saved_as,
+               option_value(run->typed, &save_option));
+    }
+}
+
+static run_status run_tracked(call_run *run, problem *why)
+{
+    machine *cpu = original_machine(run->stage.guest);
+    const access_observer observer = touched_observer(&run->seen);
+    const bool tracks =
+        option_given(run->typed, &reads_option) || option_given(run->typed, &writes_option);
+    run->seen.guest = cpu;
+    access_tracker *tracker = tracks ? accesses_start(cpu, &observer) : NULL;
+    const run_status status = request_run(&run->request, &run->stage, why);
+    accesses_stop(tracker);
+    touched_sort(&run->seen);
+    return status;
+}
+
+static run_status make_call(call_run *run, problem *why)
+{
+    const char *path = option_value(run->typed, &save_option);
+    if (path != NULL && strcmp(path, "-") == 0) {
+        problem_set(why, "--save needs a file, because the result goes to standard output");
+        return RUN_REFUSED;
+    }
+    if (!output_spares_inputs(run->typed, &save_option, TRACE_EXTENSION, why)) {
+        return RUN_REFUSED;
+    }
+    run_status status = call_open(run->typed, 0, &run->stage, &run->request, why);
+    if (status != RUN_OK) {
+        return status;
+    }
+    if (path != NULL && !saved_call_begin(&run->kept, &run->request, &run->stage, why)) {
+        return RUN_REFUSED;
+    }
+    status = run_tracked(run, why);
+    return status != RUN_OK || path == NULL ||
+                   saved_call_write(&run->kept, &run->request, &run->stage, path, &run->saved_as,
+                                    why)
+               ? status
+               : RUN_REFUSED;
+}
+
+static exit_status run_call(const invocation *typed, problem *why)
+{
+    call_run run = {.typed = typed};
+    const run_status status = make_call(&run, why);
+    if (status == RUN_OK) {
+        (option_given(typed, &json_option) ? report_json : report_text)(&run);
+    }
+    saved_call_free(&run.kept);
+    touched_free(&run.seen);
+    arguments_free(&run.request.arguments);
+    scene_close(&run.stage);
+    return status_of_run(status);
+}
+
+const command call_command = {
+    .name = "call",
+    .operands = "EXE ROUTINE [--] [ARG...]",
+    .summary = "Run one routine of any 32-bit Windows executable",
+    .details = "ROUTINE is an address, an export, a symbol or a profile's name. An ARG is an "
+               "integer, car:N,\n"
+               "or a buffer whose address is passed: hex:0A0B, words:1,-2,3, zero:64 or @FILE.\n"
+               "Negative integers go after --.",
+    .example = "podcheck call zlib1.dll crc32 0 hex:616263 3",
+    .options = (const option_spec *const[]){CALL_OPTIONS, &reads_option, &writes_option,
+                                            &save_option, &json_option, NULL},
+    .min_operands = 2,
+    .max_operands = ANY_NUMBER,
+    .run = run_call,
+};
