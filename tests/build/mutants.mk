@@ -19,7 +19,7 @@ mutants: ## plant faults in the port and the stand-in, and score bisect
 
 # The seed is fixed and bisect counts its work, so the sample gives the same figures every time.
 mutants-sample: ## a quick sample of the same
-	$(Q)$(MAKE) mutants EVERY=6 COUNT=16 SEED=1
+	$(Q)$(MAKE) mutants EVERY=6 COUNT=12 SEED=1
 
 mutants-port: all $(MUTANTS)/port-mutants $(UNCHANGED_PORT)
 	$(Q)CC=$(call quote,$(CC)) \

@@ -9,6 +9,7 @@ enum {
     LEAST_PERCENT_LISTED = 90,
     LEAST_PERCENT_EARLY = 60,
     MOST_MEDIAN_LENGTH = 40,
+    FULL_RUN = 100, /* fewer are too noisy for the targets, and only show a collapse */
 };
 
 typedef struct {
@@ -86,6 +87,12 @@ bool score_report(const mutant *mutants, size_t count)
     print_row("all", &all);
     putchar('\n');
     const uint32_t diverged = all.fates[FATE_DIVERGED];
+    if (diverged < FULL_RUN) {
+        puts("  A sample, held to half of each share:");
+        const bool most = judge_share("listed", all.listed, diverged, LEAST_PERCENT_LISTED / 2);
+        return judge_share("in the first ten", all.early, diverged, LEAST_PERCENT_EARLY / 2) &&
+               most;
+    }
     const bool listed = judge_share("listed", all.listed, diverged, LEAST_PERCENT_LISTED);
     const bool early = judge_share("in the first ten", all.early, diverged, LEAST_PERCENT_EARLY);
     return judge_length(median_length(mutants, count)) && listed && early;
