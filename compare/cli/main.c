@@ -26,6 +26,9 @@ static const command *const commands[] = {
     &trace_info_command,
     &trace_dump_command,
     &trace_diff_command,
+    &scan_command,
+    &disasm_command,
+    &refs_command,
     NULL,
 };
 /* clang-format on */

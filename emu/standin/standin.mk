@@ -4,6 +4,7 @@ STANDIN_LINK ?= lld-link
 STANDIN_DLLTOOL ?= llvm-dlltool
 STANDIN_OPT ?= -O2
 STANDIN_BASE ?= 0x400000
+STANDIN_EXTRA ?=
 
 # The C files that are compiled for Windows, and then every source in the order of linking.
 STANDIN_FILES := $(sort $(wildcard $(addprefix emu/standin/,game/*.c physics/*.c system/*.c)))
@@ -18,16 +19,21 @@ STANDIN_LDFLAGS = /nodefaultlib /subsystem:console /entry:program_entry /base:$(
 	/dynamicbase:no /safeseh:no /opt:noicf /merge:.switch=.text /Brepro
 
 STANDIN_WORK := $(BUILD)/standin-objects
-STANDIN_OBJECTS := $(patsubst emu/standin/%,$(STANDIN_WORK)/%.obj,$(STANDIN_ORDER))
+STANDIN_OBJECTS := $(STANDIN_EXTRA:%=$(STANDIN_WORK)/extra/%.obj) \
+	$(patsubst emu/standin/%,$(STANDIN_WORK)/%.obj,$(STANDIN_ORDER))
 STANDIN_IMPORTS := $(STANDIN_WORK)/kernel32.lib $(STANDIN_WORK)/winmm.lib
 STANDIN_HEADERS := $(wildcard emu/standin/*/*.h)
 
-$(eval $(call setting,standin,STANDIN_CC STANDIN_CFLAGS STANDIN_LDFLAGS STANDIN_ORDER))
+$(eval $(call setting,standin,STANDIN_CC STANDIN_CFLAGS STANDIN_LDFLAGS STANDIN_ORDER \
+	STANDIN_EXTRA))
 
 $(STANDIN_WORK)/%.c.obj: emu/standin/%.c $(STANDIN_HEADERS) $(BUILD)/settings/standin
 	$(call show,CC)$(STANDIN_CC) $(STANDIN_CFLAGS) -c -o $@ $<
 
 $(STANDIN_WORK)/%.s.obj: emu/standin/%.s $(BUILD)/settings/standin
+	$(call show,AS)$(STANDIN_CC) $(STANDIN_TARGET) -c -o $@ $<
+
+$(STANDIN_WORK)/extra/%.s.obj: %.s $(BUILD)/settings/standin
 	$(call show,AS)$(STANDIN_CC) $(STANDIN_TARGET) -c -o $@ $<
 
 $(STANDIN_WORK)/%.lib: emu/standin/system/%.def

@@ -1,0 +1,130 @@
+#include "compare/scan/scan.h"
+
+#include "compare/cli/commands.h"
+#include "compare/cli/subject_options.h"
+#include "compare/corpus/home.h"
+#include "compare/output/json.h"
+#include "compare/output/terminal.h"
+#include "emu/base/file.h"
+#include "emu/base/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const option_spec memory_option = {
+    .name = "snapshot", .value = "FILE", .help = "also search this snapshot or minidump"};
+static const option_spec clues_option = {
+    .name = "clues", .value = "INI", .help = "what to look for (default: the facts known of POD)"};
+static const option_spec draft_option = {
+    .name = "output", .letter = 'o', .value = "DRAFT", .help = "write a draft profile"};
+
+/* A draft is made to be edited, so a second scan never replaces one. */
+static bool check_draft_path(const invocation *typed, problem *why)
+{
+    const char *path = option_value(typed, &draft_option);
+    if (path == NULL) {
+        return true;
+    }
+    if (strcmp(path, "-") == 0) {
+        return !option_given(typed, &json_option) ||
+               fail(why, "--json and -o - both need standard output. Give -o a file name");
+    }
+    return output_spares_inputs(typed, &draft_option, ".ini", why) &&
+           (!path_same_file(path, path) ||
+            fail(why, "%s exists, and may hold your own work. Remove it, or give another name",
+                 path));
+}
+
+/* The image's bare name if the draft lies beside it, and otherwise its full path. */
+static char *image_name_for(const char *draft, const char *image)
+{
+    char *beside = path_beside(draft, path_name(image));
+    char *full = path_same_file(beside, image) ? NULL : realpath(image, NULL);
+    free(beside);
+    return full != NULL ? full : duplicate_text(path_name(image));
+}
+
+static bool save_draft(const scan *job, const char *path, problem *why)
+{
+    output *file = output_open(path, why);
+    if (file == NULL) {
+        return false;
+    }
+    char *image_name = image_name_for(path, job->image_path);
+    scan_write_draft(job, image_name, output_stream(file));
+    free(image_name);
+    return output_commit(file, why);
+}
+
+static bool report(scan *job, const invocation *typed, problem *why)
+{
+    scan_run(job);
+    const char *draft = option_value(typed, &draft_option);
+    const bool saved = draft == NULL || save_draft(job, draft, why);
+    if (saved && option_given(typed, &json_option)) {
+        print_json(scan_as_json(job));
+    } else if (saved && (draft == NULL || strcmp(draft, "-") != 0)) {
+        scan_print(job, stdout);
+        char *image = shell_word(job->image_path);
+        printf("\nNext: podcheck disasm %s ADDRESS\n", image);
+        free(image);
+    }
+    scan_free(job);
+    return saved;
+}
+
+static bool scan_image(const invocation *typed, const clue_book *book, const snapshot *memory,
+                       problem *why)
+{
+    const char *path = typed->operands[0];
+    pe_image image;
+    if (!pe_read(path, &image, why)) {
+        return false;
+    }
+    analysis code;
+    scan job = {.image_path = path, .code = &code, .book = book, .memory = memory};
+    const bool done = (analysis_run(&image, NULL, &code, why) || fail_at(why, "%s", path)) &&
+                      report(&job, typed, why);
+    analysis_free(&code);
+    pe_free(&image);
+    return done;
+}
+
+static bool scan_with_clues(const invocation *typed, const clue_book *book, problem *why)
+{
+    const char *path = option_value(typed, &memory_option);
+    snapshot memory = {0};
+    if (path != NULL && !snapshot_read(path, &memory, why)) {
+        return false;
+    }
+    const bool done = scan_image(typed, book, path != NULL ? &memory : NULL, why);
+    snapshot_free(&memory);
+    return done;
+}
+
+static exit_status run(const invocation *typed, problem *why)
+{
+    char *home = home_folder();
+    char *bundled = format_text("%s/clues.ini", home);
+    const char *given = option_value(typed, &clues_option);
+    clue_book book;
+    const bool done = clues_read(given != NULL ? given : bundled, &book, why) &&
+                      check_draft_path(typed, why) && scan_with_clues(typed, &book, why);
+    clues_free(&book);
+    free(bundled);
+    free(home);
+    return done ? STATUS_OK : STATUS_BAD_INPUT;
+}
+
+const command scan_command = {
+    .name = "scan",
+    .operands = "EXE",
+    .summary = "rank candidates for the physics' routines and records in an executable",
+    .details = "It needs no symbols. Each candidate is a guess, and comes with its evidence.",
+    .example = "podcheck scan GAME.EXE -o my-game.ini",
+    .options = (const option_spec *const[]){&memory_option, &clues_option, &draft_option,
+                                            &json_option, NULL},
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,56 @@
+#include "compare/scan/scan.h"
+
+#include "emu/base/memory.h"
+
+#include <stdlib.h>
+
+void ranking_offer(ranking *ranked, uint32_t address, double points)
+{
+    if (points <= 0) {
+        return;
+    }
+    size_t place = ranked->count;
+    for (; place > 0 && ranked->best[place - 1].points < points; place--) {
+        if (place < SCAN_CANDIDATES) {
+            ranked->best[place] = ranked->best[place - 1];
+        }
+    }
+    if (place < SCAN_CANDIDATES) {
+        ranked->best[place] = (candidate){.address = address, .points = points};
+        ranked->count += ranked->count < SCAN_CANDIDATES;
+    }
+}
+
+void scan_run(scan *job)
+{
+    job->records = allocate(job->book->record_count, sizeof *job->records);
+    job->routines = allocate(job->book->routine_count, sizeof *job->routines);
+    for (size_t i = 0; i < job->book->record_count; i++) {
+        scan_for_record(job, &job->book->records[i], &job->records[i]);
+    }
+    scan_for_routines(job);
+}
+
+static void ranking_free(ranking *ranked)
+{
+    for (size_t i = 0; i < ranked->count; i++) {
+        for (size_t k = 0; k < ranked->best[i].evidence_count; k++) {
+            free(ranked->best[i].evidence[k]);
+        }
+        free(ranked->best[i].evidence);
+    }
+}
+
+void scan_free(scan *job)
+{
+    for (size_t i = 0; i < job->book->record_count; i++) {
+        ranking_free(&job->records[i].ranked);
+        free(job->records[i].markers.items);
+        free(job->records[i].writers.items);
+    }
+    for (size_t i = 0; i < job->book->routine_count; i++) {
+        ranking_free(&job->routines[i].ranked);
+    }
+    free(job->records);
+    free(job->routines);
+}
