@@ -7,6 +7,7 @@
 #include "compare/output/terminal.h"
 #include "emu/base/file.h"
 #include "emu/base/path.h"
+#include "emu/snapshot/emulated.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,9 +82,11 @@ static bool scan_image(const invocation *typed, const clue_book *book, const sna
     if (!pe_read(path, &image, why)) {
         return false;
     }
-    analysis code;
+    analysis code = {0};
     scan job = {.image_path = path, .code = &code, .book = book, .memory = memory};
-    const bool done = (analysis_run(&image, NULL, &code, why) || fail_at(why, "%s", path)) &&
+    const bool done = (memory == NULL || snapshot_check_image(memory, &image, why) ||
+                       fail_at(why, "%s", option_value(typed, &memory_option))) &&
+                      (analysis_run(&image, NULL, &code, why) || fail_at(why, "%s", path)) &&
                       report(&job, typed, why);
     analysis_free(&code);
     pe_free(&image);

@@ -85,7 +85,8 @@ bool listing_open(listing *opened, const listing_def *def, problem *why)
     }
     opened->image = image;
     if (!read_profile(opened, def, why) ||
-        (def->symbols_path != NULL && !symbols_add_list(&opened->names, def->symbols_path, &image, why))) {
+        (def->symbols_path != NULL &&
+         !symbols_add_list(&opened->names, def->symbols_path, &image, why))) {
         return false;
     }
     add_table_names(opened);

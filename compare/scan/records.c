@@ -8,6 +8,7 @@
 
 enum {
     POINTS_FOR_A_MARKER = 2,
+    VOTES_OF_A_LIKELY_ROUTINE = 3,
     MAX_MARKER_OFFSET = 256, /* from the address that a pointer to its record holds */
     MAX_MARKERS = 65536,
 };
@@ -63,15 +64,28 @@ static int by_value(const void *a, const void *b)
            (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
-/* An address has a vote from each function that takes it and names the stride too. */
-static index_list gather_votes(const analysis *code, uint32_t stride)
+static uint32_t votes_of(const scan *job, uint32_t function)
 {
+    const uint32_t entry = job->code->functions[entry_part(job->code, function)].entry;
+    for (size_t i = 0; i < job->book->routine_count; i++) {
+        if (job->routines[i].chosen && job->routines[i].ranked.best[0].address == entry) {
+            return VOTES_OF_A_LIKELY_ROUTINE;
+        }
+    }
+    return 1;
+}
+
+/* An address has a vote from each function that takes it and names the stride too. */
+static index_list gather_votes(const scan *job, uint32_t stride)
+{
+    const analysis *code = job->code;
     index_list votes = {0};
-    for (size_t f = 0; f < code->function_count; f++) {
+    for (uint32_t f = 0; f < code->function_count; f++) {
         index_list addresses = {0};
         const bool strides = list_addresses(code, &code->functions[f], stride, &addresses);
-        for (size_t i = 0; strides && i < addresses.count; i++) {
-            index_list_add(&votes, addresses.items[i]);
+        const size_t cast = strides ? votes_of(job, f) * addresses.count : 0;
+        for (size_t i = 0; i < cast; i++) {
+            index_list_add(&votes, addresses.items[i % addresses.count]);
         }
         free(addresses.items);
     }
@@ -85,8 +99,8 @@ static void explain_array(const scan *job, const sought_record *record, candidat
 {
     const uint32_t run = marked_run(job, record, one->address);
     const double votes = one->points - POINTS_FOR_A_MARKER * run;
-    *APPEND(one->evidence, one->evidence_count) = format_text(
-        "%+.1f functions that take this address and name the stride 0x%X", votes, record->stride);
+    *APPEND(one->evidence, one->evidence_count) =
+        format_text("%+.1f is taken by functions that name the stride 0x%X", votes, record->stride);
     if (run > 0) {
         *APPEND(one->evidence, one->evidence_count) =
             format_text("%+.1f the snapshot has a likely %s at +0x%X in %u records",
@@ -96,7 +110,7 @@ static void explain_array(const scan *job, const sought_record *record, candidat
 
 static void find_array(const scan *job, const sought_record *record, record_finding *found)
 {
-    const index_list votes = gather_votes(job->code, record->stride);
+    const index_list votes = gather_votes(job, record->stride);
     for (size_t first = 0, next = 0; first < votes.count; first = next) {
         while (next < votes.count && votes.items[next] == votes.items[first]) {
             next++;

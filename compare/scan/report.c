@@ -129,8 +129,9 @@ static bool write_records(const scan *job, FILE *out)
 static void write_routine(const sought_routine *routine, const routine_finding *found,
                           bool has_cars, FILE *out)
 {
-    const bool takes_car = routine->signature != NULL && strstr(routine->signature, "car ") != NULL;
-    const char *margin = found->chosen && (has_cars || !takes_car) ? "" : "; ";
+    const bool can_bind =
+        routine->signature != NULL && (has_cars || strstr(routine->signature, "car ") == NULL);
+    const char *margin = found->chosen && can_bind ? "" : "; ";
     fprintf(out, "\n%s[routine %s]\n", margin, routine->name);
     if (found->ranked.count > 0) {
         fprintf(out, "%saddress = 0x%X ; unconfirmed guess from the scan: %.1f of %.0f points\n",

@@ -182,7 +182,8 @@ static bool is_chosen(const scan *job, size_t index)
     const routine_finding *own = &job->routines[index];
     for (size_t i = 0; i < job->book->routine_count; i++) {
         const routine_finding *other = &job->routines[i];
-        if (other->ranked.best[0].address == own->ranked.best[0].address &&
+        if (job->book->routines[i].signature != NULL &&
+            other->ranked.best[0].address == own->ranked.best[0].address &&
             (i < index ? fit(other) >= fit(own) : fit(other) > fit(own))) {
             return false;
         }

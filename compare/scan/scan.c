@@ -21,16 +21,6 @@ void ranking_offer(ranking *ranked, uint32_t address, double points)
     }
 }
 
-void scan_run(scan *job)
-{
-    job->records = allocate(job->book->record_count, sizeof *job->records);
-    job->routines = allocate(job->book->routine_count, sizeof *job->routines);
-    for (size_t i = 0; i < job->book->record_count; i++) {
-        scan_for_record(job, &job->book->records[i], &job->records[i]);
-    }
-    scan_for_routines(job);
-}
-
 static void ranking_free(ranking *ranked)
 {
     for (size_t i = 0; i < ranked->count; i++) {
@@ -41,16 +31,39 @@ static void ranking_free(ranking *ranked)
     }
 }
 
-void scan_free(scan *job)
+static void forget_records(scan *job)
 {
     for (size_t i = 0; i < job->book->record_count; i++) {
         ranking_free(&job->records[i].ranked);
         free(job->records[i].markers.items);
         free(job->records[i].writers.items);
     }
+    free(job->records);
+}
+
+static void scan_for_records(scan *job)
+{
+    job->records = allocate(job->book->record_count, sizeof *job->records);
+    for (size_t i = 0; i < job->book->record_count; i++) {
+        scan_for_record(job, &job->book->records[i], &job->records[i]);
+    }
+}
+
+/* A record's writers are evidence for the routines, and the likely routines for the arrays. */
+void scan_run(scan *job)
+{
+    job->routines = allocate(job->book->routine_count, sizeof *job->routines);
+    scan_for_records(job);
+    scan_for_routines(job);
+    forget_records(job);
+    scan_for_records(job);
+}
+
+void scan_free(scan *job)
+{
+    forget_records(job);
     for (size_t i = 0; i < job->book->routine_count; i++) {
         ranking_free(&job->routines[i].ranked);
     }
-    free(job->records);
     free(job->routines);
 }

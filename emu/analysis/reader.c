@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MAX_FIRST_CASE = 4
+};
+
 struct code_reader {
     const pe_image *image;
     csh handle;
@@ -136,10 +140,19 @@ static void read_operands(const cs_insn *read, code_instruction *decoded)
     }
 }
 
-static bool indexes_table(const code_reader *reader, const cs_x86_op *operand)
+/* The table of code addresses that an operand indexes, or 0. Where the cases do not start at 0,
+ * the displacement is a few slots before the table. */
+static uint32_t indexed_table(const code_reader *reader, const cs_x86_op *operand)
 {
-    return operand->type == X86_OP_MEM && form_of(&operand->mem) == MEMORY_RELATIVE &&
-           table_slot(reader->image, (uint32_t)operand->mem.disp, 0) != 0;
+    if (operand->type != X86_OP_MEM || form_of(&operand->mem) != MEMORY_RELATIVE) {
+        return 0;
+    }
+    for (uint32_t slot = 0; slot <= MAX_FIRST_CASE; slot++) {
+        if (table_slot(reader->image, (uint32_t)operand->mem.disp, slot) != 0) {
+            return (uint32_t)operand->mem.disp + 4 * slot;
+        }
+    }
+    return 0;
 }
 
 static void read_flow(const code_reader *reader, code_instruction *decoded)
@@ -155,9 +168,9 @@ static void read_flow(const code_reader *reader, code_instruction *decoded)
                           strncmp(read->mnemonic, "loop", 4) == 0)) {
         decoded->flow = read->id == X86_INS_JMP ? GOES_JUMP : GOES_BRANCH;
         decoded->target = target;
-    } else if (read->id == X86_INS_JMP && indexes_table(reader, first)) {
+    } else if (read->id == X86_INS_JMP && indexed_table(reader, first) != 0) {
         decoded->flow = GOES_SWITCH;
-        decoded->target = (uint32_t)first->mem.disp;
+        decoded->target = indexed_table(reader, first);
     } else if (read->id == X86_INS_JMP && first->type == X86_OP_REG &&
                first->reg == reader->loaded) {
         decoded->flow = GOES_SWITCH;
@@ -180,9 +193,8 @@ static void remember_for_switch(code_reader *reader, const code_instruction *dec
     }
     const bool compares = read->id == X86_INS_CMP && decoded->has_immediate;
     reader->compared = compares ? decoded->immediate : UINT32_MAX;
-    const bool loads = read->id == X86_INS_MOV && indexes_table(reader, operands + 1);
-    reader->loaded = loads ? operands[0].reg : X86_REG_INVALID;
-    reader->table = decoded->displacement;
+    reader->table = read->id == X86_INS_MOV ? indexed_table(reader, operands + 1) : 0;
+    reader->loaded = reader->table != 0 ? operands[0].reg : X86_REG_INVALID;
     reader->next_address = decoded->address + decoded->size;
 }
 
