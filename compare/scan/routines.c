@@ -127,7 +127,8 @@ static void score_routine(const scorer *work, size_t index, double *beliefs)
         ranking_offer(ranked, code->functions[f].entry, points[f]);
     }
     for (size_t f = 0; f < work->count; f++) {
-        beliefs[f] = points[f] > 0 ? pow(points[f] / ranked->best[0].points, 4) : 0;
+        beliefs[f] =
+            ranked->count > 0 && points[f] > 0 ? pow(points[f] / ranked->best[0].points, 4) : 0;
     }
     free(points);
 }

@@ -6,7 +6,7 @@
 
 void ranking_offer(ranking *ranked, uint32_t address, double points)
 {
-    if (points <= 0) {
+    if (points < 0.5) { /* a mere echo of another routine's weak candidate */
         return;
     }
     size_t place = ranked->count;

@@ -148,8 +148,10 @@ static uint32_t indexed_table(const code_reader *reader, const cs_x86_op *operan
         return 0;
     }
     for (uint32_t slot = 0; slot <= MAX_FIRST_CASE; slot++) {
-        if (table_slot(reader->image, (uint32_t)operand->mem.disp, slot) != 0) {
-            return (uint32_t)operand->mem.disp + 4 * slot;
+        const uint32_t table = (uint32_t)operand->mem.disp + 4 * slot;
+        const bool is_own_byte = table - reader->current->address < reader->current->size;
+        if (!is_own_byte && table_slot(reader->image, table, 0) != 0) {
+            return table;
         }
     }
     return 0;

@@ -47,13 +47,15 @@ static void refs_finds_words_reals_and_names(void **state)
 static const char *small_snapshot(void)
 {
     enum {
+        IMAGE = 0x400000,
+        IMAGE_BYTES = 0x40000,
         HEAP = 0x2000000
     };
-    uint8_t cars[0x2000] = {0};
+    static uint8_t image[IMAGE_BYTES];
     uint8_t heap[0x1000] = {0};
     const uint32_t base = true_address("cars");
     for (uint32_t i = 0; i < 3; i++) {
-        store_u32(cars + base % 0x1000 + i * 0x558 + 0x94, 0x28000);
+        store_u32(image + (base - IMAGE) + i * 0x558 + 0x94, 0x28000);
     }
     for (uint32_t i = 0; i < 6; i++) {
         store_u32(heap + 4 * i, HEAP + 0x200 + 0x40 * i);
@@ -62,7 +64,7 @@ static const char *small_snapshot(void)
     snapshot memory = {0};
     problem why;
     const char *path = scratch_path("small.podsnap");
-    assert_ok(snapshot_add(&memory, base - base % 0x1000, cars, sizeof cars, &why), why);
+    assert_ok(snapshot_add(&memory, IMAGE, image, sizeof image, &why), why);
     assert_ok(snapshot_add(&memory, HEAP, heap, sizeof heap, &why), why);
     assert_ok(snapshot_write(path, &memory, &why), why);
     snapshot_free(&memory);
