@@ -6,8 +6,9 @@ test-wine: deps ## log the stand-in under 32-bit Wine, and verify what it logged
 	$(Q)$(MAKE) wine-tools
 	$(Q)PODCHECK_BUILD=$(BUILD) tests/wine/live.sh
 
-record-native: wine-tools ## record the bundled traces again, on the real processor
+record-native: deps ## record the bundled traces again, on the real processor
 	$(Q)tests/build/deps.sh wine
+	$(Q)$(MAKE) wine-tools
 	$(Q)PODCHECK_BUILD=$(BUILD) tests/wine/record_native.sh traces/*.podtrace
 
 wine-tools: all $(BUILD)/standin-files
