@@ -27,7 +27,7 @@ static void assert_same_race(const trace_reader *recorded, const trace_reader *s
 {
     const trace_header *old = trace_header_of(recorded);
     const trace_header *today = trace_header_of(simulated);
-    assert_int_equal(old->source, RAN_ON_EMULATOR);
+    assert_int_equal(old->source, RAN_ON_PROCESSOR);
     assert_string_equal(old->race_text, today->race_text);
     assert_int_equal(old->level_size, today->level_size);
     assert_memory_equal(old->level, today->level, old->level_size);
