@@ -68,7 +68,8 @@ static void serve_import(machine *cpu, const char *name, void (*serve)(machine *
 static const char *play(const char *copy, uint16_t control_word)
 {
     problem why;
-    const program_def def = {built_path("standin.ini"), copy, .any_image = true};
+    const program_def def = {
+        .profile_path = built_path("standin.ini"), .image_path = copy, .any_image = true};
     program *source = program_open(&def, &why);
     race *shunt = source ? race_load(shunt_race(), &why) : NULL;
     assert_ok(shunt, why);
