@@ -145,7 +145,7 @@ static exit_status run_identify(const invocation *typed, problem *why)
 const command identify_command = {
     .name = "identify",
     .operands = "[EXE|FOLDER]",
-    .summary = "say which build an executable is, and which profile fits it",
+    .summary = "Say which build an executable is, and which profile fits it",
     .details =
         "Shows the build, compiler, sections and imports, and what the profile still lacks.\n"
         "With --profile, checks that profile, and exits with 2 if it does not fit.",

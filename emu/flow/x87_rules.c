@@ -64,9 +64,8 @@ void describe_x87(const cs_insn *found, effects *to)
     const cs_x86 *x86 = &found->detail->x86;
     const bool in_memory = x86->op_count > 0 && x86->operands[0].type == X86_OP_MEM;
     /* The last byte names the register, and opcode DC makes that one the destination. */
-    const uint8_t named = in_memory || is_among(found, "ftst fxam")
-                              ? 0
-                              : (uint8_t)(1 << (found->bytes[found->size - 1] & 7));
+    const bool names_one = !in_memory && !is_among(found, "ftst fxam");
+    const uint8_t named = (uint8_t)((uint32_t)names_one << (found->bytes[found->size - 1] & 7U));
     const bool reversed =
         !in_memory && found->bytes[found->size - 2] == 0xDC && rule->writes == ST0;
     to->kind = rule->kind;

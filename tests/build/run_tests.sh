@@ -39,7 +39,7 @@ run_one() {
     if ((failed)); then
         echo "  FAIL  $test (status $status)"
     else
-        echo "  ok    $test ($passed)"
+        echo "  ok    $test ($passed in $SECONDS s)"
     fi
 }
 

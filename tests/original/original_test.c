@@ -308,7 +308,9 @@ static void a_loader_can_refuse_the_level(void **state)
     (void)state;
     const uint8_t level[8] = {1};
     original *refused = NULL;
-    assert_int_equal(original_start(toy, &(original_def){level, sizeof level}, &refused, &why),
+    assert_int_equal(original_start(toy,
+                                    &(original_def){.level = level, .level_size = sizeof level},
+                                    &refused, &why),
                      RUN_REFUSED);
     assert_contains(why.text, "'load' refused the level (it returned 9)");
     assert_null(refused);
