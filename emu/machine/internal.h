@@ -133,6 +133,7 @@ void space_close(machine *guest);
 bool space_add(machine *guest, const char *name, region_kind kind, uint32_t address, uint32_t size,
                uint32_t access, problem *why);
 const machine_region *space_overlap(const machine *guest, uint32_t address, uint32_t size);
+void space_forget_writes(machine *guest);
 uint32_t space_lowest_written_stack_page(const machine *guest);
 
 /* processor.c. Unicorn exports many names that start with cpu_. */

@@ -192,6 +192,7 @@ bool machine_block_size(const machine *guest, uint32_t address, uint32_t *size)
 
 void machine_mark(machine *guest)
 {
+    space_forget_writes(guest);
     heap_mark(&guest->heap, &guest->marked_heap);
     memcpy(guest->marked_thread, guest->memory + THREAD_BLOCK, MACHINE_PAGE);
 }

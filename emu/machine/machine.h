@@ -93,8 +93,8 @@ void machine_rewind(machine *guest);
 /* Whether this byte is in a heap block that has been both allocated and freed since the mark. */
 bool machine_is_transient(const machine *guest, uint32_t address);
 
-/* The first address from `address` on in a page that the guest has ever written, or else `end`.
- * Whoever writes on the guest's behalf notes it with the second. */
+/* The first address from `address` on in a page that may have been written since the mark, or else
+ * `end`. Whoever writes on the guest's behalf notes it with the second. */
 uint32_t machine_next_written(const machine *guest, uint32_t address, uint32_t end);
 void machine_note_written(machine *guest, uint32_t address, uint32_t size);
 

@@ -15,6 +15,7 @@
 
 /* Unicorn 2.0 does not let the no-execute bit be turned on. There the block hook does its job. */
 #define HAS_NO_EXECUTE (UC_API_MAJOR > 2 || UC_API_MINOR > 0)
+#define CR3_FLUSHES_PAGES (UC_API_MAJOR > 2 || UC_API_MINOR > 0)
 #define ENTRY_HIGH_NO_EXECUTE UINT32_C(0x80000000)
 
 /* Page-table entries in the PAE format, the only one that can forbid execution. */
@@ -129,7 +130,7 @@ const machine_region *space_overlap(const machine *guest, uint32_t address, uint
     return NULL;
 }
 
-/* The processor marks the pages that it writes, and the marks are never cleared. */
+/* The processor marks the pages that it writes, and those of the stack are never cleared. */
 uint32_t space_lowest_written_stack_page(const machine *guest)
 {
     uint32_t page = STACK_BASE / MACHINE_PAGE;
@@ -155,6 +156,21 @@ uint32_t machine_next_written(const machine *guest, uint32_t address, uint32_t e
         }
     }
     return end;
+}
+
+/* The processor marks a page only when it looks it up, and loading CR3 makes it do so afresh.
+ * Unicorn 2.0 does not, so there the marks stay, which costs only time. */
+void space_forget_writes(machine *guest)
+{
+    if (!CR3_FLUSHES_PAGES) {
+        return;
+    }
+    for (uint32_t address = machine_next_written(guest, 0, MACHINE_OWN_BASE);
+         address < MACHINE_OWN_BASE;
+         address = machine_next_written(guest, address + MACHINE_PAGE, MACHINE_OWN_BASE)) {
+        *page_entry(guest, address / MACHINE_PAGE) &= (uint8_t)~ENTRY_DIRTY;
+    }
+    cpu_write(guest, UC_X86_REG_CR3, PAGE_ROOT);
 }
 
 void machine_note_written(machine *guest, uint32_t address, uint32_t size)

@@ -285,7 +285,7 @@ static void check_span(stray_list *found, audit_span span)
     }
 }
 
-/* Moves `page` on to the next that was ever written. Start from an empty span of the area. */
+/* Moves `page` on to the next that has been written. Start from an empty span of the area. */
 static bool next_written(const original *guest, audit_span *page)
 {
     const uint32_t base = page->area->address;

@@ -90,7 +90,7 @@ typedef struct {
 typedef enum {
     AUDIT_RECORDS,       /* the profile's records alone: cheap enough for every step */
     AUDIT_ALL_MEMORY,    /* all that is writable */
-    AUDIT_WRITTEN_PAGES, /* the pages that the original has ever written: cheap enough for a call */
+    AUDIT_WRITTEN_PAGES, /* the pages written since the reset: cheap enough for a call */
 } audit_depth;
 
 /* Takes memory as it is now as the baseline. original_start does this. */
@@ -103,7 +103,7 @@ size_t original_audit(original *guest, audit_depth depth, stray_word *strays, si
 
 /* Puts back, as at the last original_audit_reset, all memory outside the fields (scratch too), the
  * heap's books and the baseline; also after a fault. Pokes stay. Audit a call first. The cost goes
- * by the pages that the original has ever written. */
+ * by the pages that the original has written since then. */
 void original_rewind(original *guest);
 
 #endif

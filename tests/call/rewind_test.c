@@ -57,6 +57,8 @@ static void each_call_starts_from_the_same_memory_but_fields_stay(void **state)
     problem why;
     assert_ok(original_poke(*state, "calls", 10, &why), why);
     assert_int_equal(call_and_rewind(*state, "count", AUDIT_WRITTEN_PAGES).result, 12);
+    original_audit_reset(*state); /* a page that was written before must be noticed again */
+    assert_int_equal(call_and_rewind(*state, "count", AUDIT_WRITTEN_PAGES).strays, 1);
     assert_int_equal(call_and_rewind(*state, "count", AUDIT_WRITTEN_PAGES).result, 12);
 }
 
