@@ -141,6 +141,7 @@ static int add_entry(void *context, const char *heading, const char *key, const 
     char *raw_value = duplicate_text(value);
     *APPEND(section->entries, section->entry_count) = (ini_entry){
         .key = lower_case_copy(text_trim(raw_key)),
+        .typed_key = duplicate_text(text_trim(raw_key)),
         .value = unquoted_copy(raw_value),
         .line = reading->line,
     };
@@ -211,6 +212,7 @@ void ini_free(ini_file *file)
         ini_section *section = &file->sections[i];
         for (size_t j = 0; j < section->entry_count; j++) {
             free(section->entries[j].key);
+            free(section->entries[j].typed_key);
             free(section->entries[j].value);
         }
         free(section->entries);

@@ -8,8 +8,9 @@
 #include <stdint.h>
 
 typedef struct {
-    char *key;   /* in lower case */
-    char *value; /* without its comment, or the quotes around it */
+    char *key;       /* in lower case */
+    char *typed_key; /* as typed */
+    char *value;     /* without its comment, or the quotes around it */
     uint32_t line;
     bool taken;
 } ini_entry;

@@ -27,7 +27,7 @@ static bool add_symbol(const section_reader *in, const ini_entry *entry)
         return fail(in->why, "expected an address, such as 0x401000");
     }
     *APPEND(in->parsed->symbols, in->parsed->symbol_count) =
-        (profile_symbol){entry->key, entry->line, place.offsets[0]};
+        (profile_symbol){entry->typed_key, entry->line, place.offsets[0]};
     return true;
 }
 

@@ -189,6 +189,15 @@ static void test_misfits_are_reported(void **state)
                   0);
 }
 
+static void test_symbols_keep_their_case(void **state)
+{
+    (void)state;
+    saved("game.exe", plain_program());
+    const char *path = profile_with("[symbols]\nDotProduct = 0x401007\ng_Mode = 0x402000\n"
+                                    "[routine DotProduct]\n[globals]\nmode = int at g_Mode\n");
+    assert_status(run_podcheck("identify", "--profile", path), 0);
+}
+
 static void test_published_identity_is_recognised(void **state)
 {
     (void)state;
@@ -230,6 +239,7 @@ int main(void)
         cmocka_unit_test(test_folder_is_searched_in_any_case),
         cmocka_unit_test(test_other_kinds_are_named),
         cmocka_unit_test(test_misfits_are_reported),
+        cmocka_unit_test(test_symbols_keep_their_case),
         cmocka_unit_test(test_published_identity_is_recognised),
         cmocka_unit_test(test_damaged_resources_stay_in_the_file),
     };
