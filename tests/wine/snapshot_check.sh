@@ -1,10 +1,6 @@
 #!/usr/bin/env bash
 # podcheck snapshot --pid, on the stand-in as it races under real Wine.
-source tests/support/testing.sh
-
-build=$(realpath "${PODCHECK_BUILD:-build}")
-podcheck=$build/podcheck
-export WINEPREFIX=${WINEPREFIX:-$build/wine} WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+source tests/wine/wine.sh
 
 LEVEL_MAGIC=0x4C444F50
 CARS=8
