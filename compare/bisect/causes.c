@@ -102,6 +102,8 @@ static bool filler_matters(const culprit *found, const call_frame *plain, bool i
         matters = !run_alone(found, &exit) || !frames_agree(&exit, plain);
     }
     machine_set_filler(cpu, 0, 0);
+    /* The control: a call that changes words outside the profile differs under any filler. */
+    matters = matters && run_alone(found, &exit) && frames_agree(&exit, plain);
     call_frame_free(&exit);
     return matters;
 }

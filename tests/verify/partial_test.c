@@ -4,6 +4,7 @@
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static const char only_health[] =
@@ -76,6 +77,17 @@ static void unmapped_words_are_named_with_their_routine(void **state)
     assert_contains(result.out, "matching         damage");
 }
 
+/* Each run of `damage` moves its macro on, and this profile cannot move it back. */
+static void unmapped_state_is_not_blamed_on_filler(void **state)
+{
+    (void)state;
+    const char *ini = scratch_text("mine.ini", only_health);
+    const run_result result =
+        run_podcheck("bisect", logged_calls(), "--profile", ini, "--part-health", "1000");
+    assert_status(result, 1);
+    assert_null(strstr(result.out, "filler"));
+}
+
 static void a_constant_from_the_profile_reaches_the_port(void **state)
 {
     (void)state;
@@ -116,6 +128,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_routine_matches_and_the_rest_is_listed),
         cmocka_unit_test(unmapped_words_are_named_with_their_routine),
+        cmocka_unit_test(unmapped_state_is_not_blamed_on_filler),
         cmocka_unit_test(a_constant_from_the_profile_reaches_the_port),
         cmocka_unit_test(the_template_matches_until_its_field_is_bound_wrongly),
     };
