@@ -83,7 +83,8 @@ static void unmapped_state_is_not_blamed_on_filler(void **state)
     (void)state;
     const char *ini = scratch_text("mine.ini", only_health);
     const run_result result =
-        run_podcheck("bisect", logged_calls(), "--profile", ini, "--part-health", "1000");
+        run_podcheck("bisect", logged_calls(), "--profile", ini, "--part-health", "1000", "-o",
+                     scratch_path("unmapped.podtrace"));
     assert_status(result, 1);
     assert_null(strstr(result.out, "filler"));
 }
