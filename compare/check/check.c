@@ -13,8 +13,7 @@ static void note_header(const trace_reader *trace, outcome *found)
     snprintf(found->engine, sizeof found->engine, "%s", header->engine);
 }
 
-/* The stand-in's traces fit any build of it. Those of another original can't be run on it. */
-static bool check_origin(const subject *parts, const trace_header *header, problem *why)
+bool check_origin(const subject *parts, const trace_header *header, problem *why)
 {
     if (parts->original == NULL || header->source == RAN_ON_PORT || header->stand_in ||
         !program_identify(parts->original)->stand_in) {

@@ -17,6 +17,9 @@ typedef struct {
     const void *user;
 } check_options;
 
+/* The stand-in's traces fit any build of it. Those of another original can't be run on it. */
+bool check_origin(const subject *parts, const trace_header *header, problem *why);
+
 /* `found` starts as all zeros, and shows progress in `steps` and `single_calls` meanwhile. */
 void check_trace(const subject *parts, const check_options *options, const char *path,
                  outcome *found);

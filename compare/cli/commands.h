@@ -10,6 +10,7 @@ extern const command instrument_command;
 extern const command record_command;
 extern const command simulate_command;
 extern const command derive_command;
+extern const command coverage_command;
 extern const command scan_command;
 extern const command disasm_command;
 extern const command refs_command;

@@ -1,0 +1,249 @@
+#include "compare/coverage/footprints.h"
+
+#include "compare/check/check.h"
+#include "compare/check/playback.h"
+#include "compare/corpus/jobs.h"
+#include "compare/corpus/recording.h"
+#include "compare/output/terminal.h"
+#include "emu/machine/hooks.h"
+#include "emu/original/tools.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What a worker tells of one trace. */
+typedef struct {
+    run_status status;
+    problem why;
+    uint64_t steps;
+    uint64_t calls;
+} trace_report;
+
+typedef struct {
+    footprints *seen;
+    trace_report *report;
+    trace_reader *trace;
+    rig bench;
+    uint32_t *marked;   /* for each byte, the size of the longest block from it that is marked */
+    uint32_t block_rva; /* the block that is running */
+    uint32_t block_size;
+} tracker;
+
+static void mark(footprints *seen, uint32_t rva, uint8_t bit)
+{
+    if ((seen->marks[rva] & bit) == 0) {
+        seen->marks[rva] |= bit;
+    }
+}
+
+/* A block counts once it is left, so one that faults half-way does not. */
+static void leave_block(tracker *run)
+{
+    if (run->block_size > run->marked[run->block_rva]) {
+        run->marked[run->block_rva] = run->block_size;
+        for (uint32_t i = 0; i < run->block_size; i++) {
+            mark(run->seen, run->block_rva + i, FOOTPRINT_RAN);
+        }
+    }
+    run->block_size = 0;
+}
+
+static void enter_block(machine *guest, void *user, uint32_t address, uint32_t size)
+{
+    (void)guest;
+    tracker *run = user;
+    const pe_image *image = run->seen->image;
+    const uint32_t rva = address - image->base;
+    if (run->block_size > 0) {
+        const uint32_t end = run->block_rva + run->block_size;
+        mark(run->seen, end - 1, rva == end ? FOOTPRINT_WENT_ON : FOOTPRINT_JUMPED);
+        leave_block(run);
+    }
+    if (rva < image->image_size && size <= image->image_size - rva) {
+        run->block_rva = rva;
+        run->block_size = size;
+    }
+}
+
+static run_status run_call(tracker *run, const trace_call *call, call_frame frames[2], problem *why)
+{
+    rig *bench = &run->bench;
+    const signature *recorded = &bench->header->routines[call->entry->routine];
+    const uint32_t routine = program_find_routine(bench->parts->original, recorded->name);
+    if (routine == NO_ROUTINE) {
+        return RUN_OK;
+    }
+    if (!signatures_fit(recorded, "trace", program_routine(bench->parts->original, routine),
+                        "profile", why)) {
+        return RUN_REFUSED;
+    }
+    const uint32_t word_count = layout_word_count(original_layout(bench->guest));
+    rig_prepare(bench, call->entry->state, bench->caller);
+    call_frame *entry = &frames[0];
+    call_frame_copy(entry, call->entry);
+    call_frame_resize(entry, word_count);
+    memcpy(entry->state, bench->guest_words, word_count * sizeof(uint32_t));
+    entry->routine = routine;
+    entry->scope = WHOLE_STATE;
+    const run_status status = original_call(bench->guest, entry, &frames[1], why);
+    if (status == RUN_OK) {
+        leave_block(run);
+        original_rewind(bench->guest);
+        run->report->calls++;
+    }
+    return status;
+}
+
+static run_status run_calls(tracker *run, problem *why)
+{
+    call_frame frames[2] = {0};
+    run_status status = RUN_OK;
+    for (uint64_t number = 0; status == RUN_OK && number < trace_call_count(run->trace); number++) {
+        trace_call call;
+        status = trace_read_call(run->trace, number, &call, why) ? run_call(run, &call, frames, why)
+                                                                 : RUN_REFUSED;
+        if (status != RUN_OK) {
+            problem_locate(why, "call %" PRIu64, number);
+        }
+    }
+    call_frame_free(&frames[0]);
+    call_frame_free(&frames[1]);
+    return status;
+}
+
+static run_status run_step(tracker *run, playback *tape, problem *why)
+{
+    if (!playback_advance(tape, why)) {
+        return RUN_REFUSED;
+    }
+    rig_feed(&run->bench, tape->before);
+    const run_status status = original_step(run->bench.guest, why);
+    if (status != RUN_OK) {
+        problem_locate(why, "step %" PRIu64, tape->step);
+        return status;
+    }
+    leave_block(run);
+    run->report->steps++;
+    return RUN_OK;
+}
+
+static run_status run_steps(tracker *run, problem *why)
+{
+    if (trace_step_count(run->trace) == 0 ||
+        program_find_routine(run->bench.parts->original, "step") == NO_ROUTINE) {
+        return RUN_OK;
+    }
+    playback tape;
+    run_status status = playback_open(&tape, run->trace, 0, why) ? RUN_OK : RUN_REFUSED;
+    if (status == RUN_OK) {
+        rig_load(&run->bench, tape.after);
+    }
+    while (status == RUN_OK && tape.step < trace_step_count(run->trace)) {
+        status = run_step(run, &tape, why);
+    }
+    playback_close(&tape);
+    return status;
+}
+
+/* The tracer is set only once the guest is at step 0, so start-up and the loader don't count. */
+static run_status run_trace(tracker *run, const subject *parts, const char *path, problem *why)
+{
+    run->trace = trace_open(path, why);
+    if (run->trace == NULL) {
+        return RUN_REFUSED;
+    }
+    const trace_header *header = trace_header_of(run->trace);
+    run_status status =
+        check_origin(parts, header, why) ? rig_open(&run->bench, parts, header, why) : RUN_REFUSED;
+    if (status == RUN_OK) {
+        machine_trace_blocks(original_machine(run->bench.guest), enter_block, run);
+        status = run_calls(run, why);
+    }
+    if (status == RUN_OK) {
+        status = run_steps(run, why);
+    }
+    if (status != RUN_OK) {
+        problem_locate(why, "%s", path);
+    }
+    rig_close(&run->bench);
+    trace_close(run->trace);
+    return status;
+}
+
+typedef struct {
+    const subject *parts;
+    const corpus *races;
+    footprints *seen;
+    trace_report *reports;
+    run_status status;
+    problem *why;
+} survey;
+
+static void survey_race(void *user, size_t race)
+{
+    const survey *all = user;
+    trace_report *report = &all->reports[race];
+    recording made;
+    report->status = recording_obtain(all->parts, &all->races->entries[race], &made, &report->why);
+    if (report->status == RUN_OK) {
+        tracker run = {.seen = all->seen,
+                       .report = report,
+                       .marked = allocate(all->seen->image->image_size, sizeof(uint32_t))};
+        report->status = run_trace(&run, all->parts, made.path, &report->why);
+        free(run.marked);
+    }
+    recording_release(&made);
+}
+
+static void race_finished(void *user, size_t race, const char *crash)
+{
+    survey *all = user;
+    trace_report *report = &all->reports[race];
+    const corpus_entry *entry = &all->races->entries[race];
+    if (crash != NULL) {
+        report->status = RUN_FAULTED;
+        problem_set(&report->why, "%s: the run crashed (%s)", entry->path, crash);
+    }
+    const bool outranks = report->status == RUN_REFUSED && all->status == RUN_FAULTED;
+    if (report->status != RUN_OK && (all->status == RUN_OK || outranks)) {
+        all->status = report->status;
+        *all->why = report->why;
+    }
+    all->seen->traces++;
+    all->seen->steps += report->steps;
+    all->seen->calls += report->calls;
+    progress_show((double)(race + 1) / (double)all->races->count, entry->name);
+}
+
+run_status footprints_collect(const subject *parts, const corpus *races, uint32_t workers,
+                              footprints *seen, problem *why)
+{
+    const pe_image *image = program_image(parts->original);
+    *seen = (footprints){.image = image, .marks = shared_allocate(image->image_size, why)};
+    const size_t reports_size = races->count * sizeof(trace_report);
+    survey all = {parts, races, seen, shared_allocate(reports_size, why), RUN_OK, why};
+    const job_list jobs = {.count = races->count,
+                           .workers = workers,
+                           .user = &all,
+                           .work = survey_race,
+                           .finished = race_finished};
+    const bool ran = seen->marks != NULL && all.reports != NULL && jobs_run(&jobs, why);
+    progress_clear();
+    shared_free(all.reports, reports_size);
+    return ran ? all.status : RUN_REFUSED;
+}
+
+void footprints_free(footprints *seen)
+{
+    if (seen->marks != NULL) {
+        shared_free((void *)seen->marks, seen->image->image_size);
+    }
+    *seen = (footprints){0};
+}
+
+uint8_t footprints_at(const footprints *seen, uint32_t address)
+{
+    const uint32_t rva = address - seen->image->base;
+    return rva < seen->image->image_size ? seen->marks[rva] : 0;
+}
