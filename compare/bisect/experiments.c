@@ -15,10 +15,11 @@
 #include <unistd.h>
 
 /* Work is counted, not timed, so that the result is the same on any computer. Its unit is the
- * translation of one instruction, which every run must do afresh. */
+ * translation of one instruction. */
 enum {
     WORK_BUDGET = 200000,
-    WORK_OF_A_RUN = 20,
+    WORK_OF_A_RUN = 8,
+    WORK_OF_A_CHANGE = 30,
     INSTRUCTIONS_RUN_PER_UNIT = 100,
     BYTES_RESTORED_PER_UNIT = 32768,
     SPARE_BLOCKS = 256,
@@ -145,13 +146,14 @@ static bool is_remedy(laboratory *lab, const variation *change)
     uint8_t own[INSTRUCTION_MAX_BYTES];
     memcpy(own, code, change->size);
     memcpy(code, change->bytes, change->size);
-    machine_code_changed(lab->cpu);
+    machine_code_changed_at(lab->cpu, change->address, change->size);
     bool holds =
         run_call(lab, &found->entry, found->span) && culprit_port_agrees(found, &lab->exit);
     for (size_t i = 0; holds && i < lab->witness_count; i++) {
         holds = repeats(lab, &lab->witnesses[i]);
     }
     memcpy(code, own, change->size);
+    machine_code_changed_at(lab->cpu, change->address, change->size);
     return holds;
 }
 
@@ -188,14 +190,14 @@ static void run_experiments(laboratory *lab, remedy_list *kept)
         return;
     }
     choose_witnesses(lab);
-    const size_t translated = flow_code_size(found->log, found->span);
+
     for (size_t i = 0; i < lab->count && lab->work < WORK_BUDGET && kept->count < MOST_REMEDIES;
          i++) {
         const experiment *next = &lab->planned[i];
         if (remedy_for(kept, next->suspect) != NULL) {
             continue;
         }
-        lab->work += translated;
+        lab->work += WORK_OF_A_CHANGE;
         if (is_remedy(lab, &next->change)) {
             keep(kept, next);
         }

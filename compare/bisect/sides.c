@@ -8,7 +8,7 @@
 
 /* Once an experiment has succeeded, the other suspects are only its context. */
 enum {
-    SHORT_LIST = 32
+    SHORT_LIST = 40
 };
 
 typedef struct {
@@ -155,7 +155,9 @@ static void list_instructions(const culprit *found, const flow_suspect *suspects
             result->instructions_left_out++;
         }
     }
-    const uint32_t most = proven.count > 0 ? SHORT_LIST : BLAME_MAX_INSTRUCTIONS;
+    /* A call that many changes mend hangs on one branch, and they say little about the cause. */
+    const bool is_settled = proven.count > 0 && proven.count < MOST_REMEDIES / 2;
+    const uint32_t most = is_settled ? SHORT_LIST : BLAME_MAX_INSTRUCTIONS;
     result->short_list = result->instruction_count < most ? result->instruction_count : most;
 }
 

@@ -2,7 +2,6 @@
 
 #include "compare/check/unbound.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -130,8 +129,9 @@ static void note_stray(outcome *found, const stray_word *stray, const char *rout
     char *start = format_text("%s changes %s, which is in no field:", routine, stray->place);
     char *car = stray->car != NO_CAR ? format_text(" of car %d", stray->car) : duplicate_text("");
     if (!already_noted(found, start)) {
-        outcome_add_gap(found, "%s 0x%X%s went from 0x%08X to 0x%08X by step %" PRIu64, start,
-                        stray->address, car, stray->before, stray->after, step);
+        outcome_add_gap(found, "%s 0x%X%s went from 0x%08X to 0x%08X%s%s", start, stray->address,
+                        car, stray->before, stray->after, step > 0 ? " by step " : "",
+                        step > 0 ? with_commas(step).text : "");
     }
     free(car);
     free(start);

@@ -64,9 +64,6 @@ typedef struct {
  * places, they are the branches that it took, and `*wrote` is false. The caller frees it. */
 flow_suspect *flow_blame(const flow *log, const flow_query *query, size_t *count, bool *wrote);
 
-/* How many different instructions the span ran. */
-size_t flow_code_size(const flow *log, flow_span span);
-
 /* The memory that the span read before it had written it, in rising order. The caller frees it. */
 flow_place *flow_inputs(const flow *log, flow_span span, size_t *count);
 

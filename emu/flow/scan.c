@@ -56,17 +56,6 @@ flow_place *flow_inputs(const flow *log, flow_span span, size_t *count)
     return scan.bytes;
 }
 
-size_t flow_code_size(const flow *log, flow_span span)
-{
-    address_table seen = {0};
-    for (uint32_t at = span.first; at < span.end; at++) {
-        table_set(&seen, log->events[at].does->address, 1);
-    }
-    const size_t count = seen.count;
-    table_free(&seen);
-    return count;
-}
-
 bool flow_find_inexact(const flow *log, flow_span span, flow_suspect *found)
 {
     for (uint32_t at = span.first; at < span.end; at++) {

@@ -79,6 +79,7 @@ uint8_t *machine_memory_for(const machine *guest, uint32_t address, uint32_t siz
 
 /* Call this after the host has written to code, which may have been translated already. */
 void machine_code_changed(machine *guest);
+void machine_code_changed_at(machine *guest, uint32_t address, uint32_t size);
 
 /* The heap gives zeroed blocks, at addresses that depend only on the order of requests. */
 uint32_t machine_allocate(machine *guest, uint32_t size, uint32_t alignment); /* 0 if it is full */

@@ -142,13 +142,17 @@ void machine_set_control_word(machine *guest, uint16_t control_word)
     uc_context_save(guest->engine, guest->clean_cpu);
 }
 
+void machine_code_changed_at(machine *guest, uint32_t address, uint32_t size)
+{
+    uc_ctl_remove_cache(guest->engine, (uint64_t)address, (uint64_t)address + size);
+}
+
 void machine_code_changed(machine *guest)
 {
     for (size_t i = 0; i < guest->region_count; i++) {
         const machine_region *region = &guest->regions[i];
         if (region->access & ACCESS_EXECUTE) {
-            uc_ctl_remove_cache(guest->engine, (uint64_t)region->address,
-                                (uint64_t)region->address + region->size);
+            machine_code_changed_at(guest, region->address, region->size);
         }
     }
 }
