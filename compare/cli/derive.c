@@ -167,14 +167,26 @@ static exit_status export_all(const invocation *typed, const subject *parts, con
     return status_of_run(status);
 }
 
+static bool choose_races(const invocation *typed, corpus *races, problem *why)
+{
+    if (!corpus_collect(typed->operands, typed->operand_count, races, why)) {
+        return false;
+    }
+    corpus_drop_cases(races);
+    if (races->count == 0) {
+        return fail(why, "%s: it holds single calls only, and no race to run",
+                    typed->operand_count > 0 ? typed->operands[0] : "traces");
+    }
+    return race_names_fit(races, why);
+}
+
 static exit_status run_derive(const invocation *typed, problem *why)
 {
     corpus races = {0};
     subject parts = {0};
     exit_status status = STATUS_BAD_INPUT;
-    if (options_fit(typed, why) &&
-        corpus_collect(typed->operands, typed->operand_count, &races, why) &&
-        race_names_fit(&races, why) && subject_open(&parts, typed, exporting(typed), why)) {
+    if (options_fit(typed, why) && choose_races(typed, &races, why) &&
+        subject_open(&parts, typed, exporting(typed), why)) {
         status = (exporting(typed) ? export_all : derive_all)(typed, &parts, &races, why);
     }
     subject_close(&parts);

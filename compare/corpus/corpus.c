@@ -147,18 +147,42 @@ bool corpus_take_shard(corpus *races, const char *shard, problem *why)
     return true;
 }
 
-size_t corpus_drop_race_files(corpus *races)
+static size_t drop(corpus *races, bool (*unwanted)(const corpus_entry *entry))
 {
     const size_t before = races->count;
     races->count = 0;
     for (size_t i = 0; i < before; i++) {
-        if (races->entries[i].is_race_file) {
+        if (unwanted(&races->entries[i])) {
             free_entry(&races->entries[i]);
         } else {
             races->entries[races->count++] = races->entries[i];
         }
     }
     return before - races->count;
+}
+
+static bool is_race_file(const corpus_entry *entry)
+{
+    return entry->is_race_file;
+}
+
+size_t corpus_drop_race_files(corpus *races)
+{
+    return drop(races, is_race_file);
+}
+
+static bool holds_calls_alone(const corpus_entry *entry)
+{
+    problem ignored;
+    trace_reader *trace = entry->is_race_file ? NULL : trace_open(entry->path, &ignored);
+    const bool alone = trace != NULL && !trace_has_states(trace);
+    trace_close(trace);
+    return alone;
+}
+
+void corpus_drop_cases(corpus *races)
+{
+    drop(races, holds_calls_alone);
 }
 
 void corpus_free(corpus *races)

@@ -28,6 +28,9 @@ bool corpus_take_shard(corpus *races, const char *shard, problem *why);
 /* Gives how many there were. */
 size_t corpus_drop_race_files(corpus *races);
 
+/* Drops the traces that hold single calls alone. One that can't be opened stays. */
+void corpus_drop_cases(corpus *races);
+
 void corpus_free(corpus *races);
 
 #endif

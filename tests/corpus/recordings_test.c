@@ -10,17 +10,26 @@
 #include <string.h>
 
 enum {
-    MOST_BYTES = 12 * 1000 * 1000
+    MOST_BYTES = 12 * 1000 * 1000,
+    MOST_CASE_BYTES = 1000 * 1000,
 };
 
 static glob_t traces;
+static glob_t cases;
 
 static void the_port_follows_every_recording(void **unused)
 {
     (void)unused;
     const run_result result = run_podcheck("verify", "traces", "--no-original", "--json");
     assert_status(result, 0);
-    assert_int_equal(json_array_size(member(printed_json(result), "races")), traces.gl_pathc);
+    assert_int_equal(json_array_size(member(printed_json(result), "races")),
+                     traces.gl_pathc + cases.gl_pathc);
+}
+
+static void the_original_and_the_port_agree_on_every_case(void **unused)
+{
+    (void)unused;
+    assert_status(run_podcheck("verify", "traces/cases"), 0);
 }
 
 static void assert_same_race(const trace_reader *recorded, const trace_reader *simulated)
@@ -74,30 +83,38 @@ static void each_is_what_its_race_file_gives(void **unused)
     }
 }
 
-static void together_they_stay_small(void **unused)
+static uint64_t size_of(const glob_t *files)
 {
-    (void)unused;
     uint64_t bytes = 0;
-    for (size_t i = 0; i < traces.gl_pathc; i++) {
+    for (size_t i = 0; i < files->gl_pathc; i++) {
         problem why;
-        trace_reader *trace = trace_open(traces.gl_pathv[i], &why);
+        trace_reader *trace = trace_open(files->gl_pathv[i], &why);
         assert_ok(trace, why);
         bytes += trace_sizes_of(trace).file;
         trace_close(trace);
     }
-    assert_in_range(bytes, 1, MOST_BYTES);
+    return bytes;
+}
+
+static void together_they_stay_small(void **unused)
+{
+    (void)unused;
+    assert_in_range(size_of(&traces), 1, MOST_BYTES);
+    assert_in_range(size_of(&cases), 1, MOST_CASE_BYTES);
 }
 
 static int find_traces(void **unused)
 {
     (void)unused;
-    return glob("traces/*" TRACE_EXTENSION, 0, NULL, &traces);
+    return glob("traces/*" TRACE_EXTENSION, 0, NULL, &traces) != 0 ||
+           glob("traces/cases/*" TRACE_EXTENSION, 0, NULL, &cases) != 0;
 }
 
 static int forget_traces(void **unused)
 {
     (void)unused;
     globfree(&traces);
+    globfree(&cases);
     return 0;
 }
 
@@ -105,6 +122,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_port_follows_every_recording),
+        cmocka_unit_test(the_original_and_the_port_agree_on_every_case),
         cmocka_unit_test(each_is_what_its_race_file_gives),
         cmocka_unit_test(together_they_stay_small),
     };
