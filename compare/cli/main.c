@@ -11,6 +11,7 @@
 static const command *const commands[] = {
     &verify_command,
     &bisect_command,
+    &fuzz_command,
     &derive_command, &coverage_command,
     &instrument_command,
     &record_command,

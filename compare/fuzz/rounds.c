@@ -1,0 +1,240 @@
+/* Cuts a campaign into rounds of units. What a round finds is merged in the units' order before
+ * the next begins, so nothing depends on how many workers there are. The port runs in workers only.
+ */
+#include "compare/corpus/jobs.h"
+#include "compare/fuzz/shrink.h"
+#include "compare/fuzz/unit.h"
+#include "compare/output/terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LEAST_UNITS = 16, /* in a round */
+    FIRST_QUOTA = 256,
+    UNIT_BLOCKS = 20000000, /* about the most that a unit runs */
+    CASE_OVERHEAD_BLOCKS = 400,
+    MAX_CRASHES = 32, /* of the port in one routine, before that is abandoned */
+    MAX_HANGS = 2,
+};
+
+typedef struct {
+    campaign *run;
+    unit *units;
+    size_t count;
+    fuzz_finding *deaths; /* for each unit; ENDED_ALIKE if its worker lived */
+    double started;
+    bool failed;
+    problem *why;
+} round_of_units;
+
+static volatile sig_atomic_t *stop; /* shared with the workers */
+static volatile sig_atomic_t interrupted;
+
+static void on_interrupt(int number)
+{
+    (void)number;
+    interrupted = *stop = true;
+}
+
+static void describe_death(const unit *work, const char *crash, fuzz_finding *found)
+{
+    const bool hung = strcmp(crash, strsignal(HANG_SIGNAL)) == 0;
+    *found = (fuzz_finding){
+        .tried = work->box.tried, .ended = hung ? ENDED_PORT_HUNG : ENDED_PORT_CRASHED, .cases = 1};
+    snprintf(found->subject, sizeof found->subject, "%s", hung ? "no return" : crash);
+}
+
+typedef struct {
+    unit *work;
+    const fuzz_case *tried;
+    fuzz_finding *found;
+    bool died;
+} retrial;
+
+static void run_retrial(void *user, size_t job)
+{
+    (void)job;
+    const retrial *again = user;
+    unit_run_one(again->work, again->tried);
+}
+
+static void end_retrial(void *user, size_t job, const char *crash)
+{
+    (void)job;
+    retrial *again = user;
+    again->died = crash != NULL;
+    if (again->died) {
+        describe_death(again->work, crash, again->found);
+    }
+}
+
+static bool kills_the_port(void *user, const fuzz_case *tried, fuzz_finding *found)
+{
+    retrial again = {.work = user, .tried = tried, .found = found};
+    const job_list one = {
+        .count = 1, .workers = 1, .user = &again, .work = run_retrial, .finished = end_retrial};
+    problem ignored; /* the case then stays as large as it is */
+    return !interrupted && jobs_run(&one, &ignored) && again.died;
+}
+
+static void run_unit(void *user, size_t job)
+{
+    const round_of_units *round = user;
+    if (!*stop) {
+        unit_run(&round->units[job], round->run, stop);
+    }
+}
+
+static void end_unit(void *user, size_t job, const char *crash)
+{
+    round_of_units *round = user;
+    const unit *work = &round->units[job];
+    if (crash != NULL && work->box.in_port) {
+        describe_death(work, crash, &round->deaths[job]);
+    } else if (crash != NULL) {
+        problem_set(round->why, "a worker for '%s' died outside the port's routine (%s)",
+                    work->in->name, crash);
+        round->failed = true;
+        *stop = true;
+    }
+}
+
+static void tick(void *user)
+{
+    const round_of_units *round = user;
+    const campaign *run = round->run;
+    uint64_t cases = 0;
+    for (size_t i = 0; i < run->target_count; i++) {
+        cases += run->targets[i].run;
+    }
+    for (size_t i = 0; i < round->count; i++) {
+        cases += round->units[i].run;
+    }
+    double done = (double)cases / (double)run->cases / (double)run->target_count;
+    if (run->deadline > 0) {
+        const double elapsed =
+            (campaign_clock() - round->started) / (run->deadline - round->started);
+        done = elapsed > done ? elapsed : done;
+        if (elapsed >= 1) {
+            *stop = true;
+        }
+    }
+    char *label =
+        format_text("%s cases, %zu findings", with_commas(cases).text, run->finding_count);
+    progress_show(done < 1 ? done : 1, label);
+    free(label);
+}
+
+static void adopt_cases(const unit *work)
+{
+    target *in = work->in;
+    trial run = {.edges = &in->edges, .block_limit = in->block_limit};
+    for (uint32_t i = 0; i < work->kept_count; i++) {
+        if (trial_run_original(&run, &work->kept[i]) && edges_are_new(&in->edges)) {
+            edges_accept(&in->edges);
+            *APPEND(in->cases, in->case_count) = work->kept[i];
+        }
+    }
+    trial_free(&run);
+}
+
+static bool merge_unit(campaign *run, unit *work, fuzz_finding *death, problem *why)
+{
+    target *in = work->in;
+    for (size_t i = 0; i < ENDINGS; i++) {
+        in->endings[i] += work->endings[i];
+        in->run += work->endings[i];
+    }
+    adopt_cases(work);
+    for (uint32_t i = 0; i < work->finding_count; i++) {
+        if (!campaign_record(run, in, &work->findings[i], why)) {
+            return false;
+        }
+    }
+    if (death->ended == ENDED_ALIKE) {
+        return true;
+    }
+    in->run += work->run > 0 && in->run < run->cases;
+    in->endings[death->ended]++;
+    in->abandoned =
+        in->endings[ENDED_PORT_CRASHED] >= MAX_CRASHES || in->endings[ENDED_PORT_HUNG] >= MAX_HANGS;
+    if (campaign_find(run, in, death) == NULL) {
+        shrink(death, kills_the_port, work);
+    }
+    return campaign_record(run, in, death, why);
+}
+
+static uint64_t least(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Units start small, so that every routine soon has a turn, and grow to about a second's work. */
+static void plan_units(round_of_units *round, target *in, uint32_t number, size_t shares)
+{
+    const campaign *run = round->run;
+    const uint64_t largest = FIRST_QUOTA + UNIT_BLOCKS / (in->mean_blocks + CASE_OVERHEAD_BLOCKS);
+    const uint64_t quota = least(largest, (uint64_t)FIRST_QUOTA << least(3 * (uint64_t)number, 16));
+    uint64_t left = in->abandoned || in->seed_count == 0 ? 0 : run->cases - in->run;
+    for (size_t share = 0; share < (number == 0 ? 1 : shares) && left > 0; share++) {
+        unit *work = &round->units[round->count++];
+        rng mixer = {run->seed};
+        mixer.state += (uint64_t)rng_next(&mixer) << 32 ^ (uint64_t)in->routine << 48 ^
+                       (uint64_t)number << 8 ^ share;
+        work->in = in;
+        work->dice.state = (uint64_t)rng_next(&mixer) << 32;
+        work->dice.state |= rng_next(&mixer);
+        work->quota = least(quota, left);
+        work->tries_seeds = number == 0;
+        left -= work->quota;
+    }
+}
+
+static bool run_round(round_of_units *round, uint32_t number)
+{
+    campaign *run = round->run;
+    const size_t shares = (LEAST_UNITS + run->target_count - 1) / run->target_count;
+    const size_t capacity = shares * run->target_count;
+    round->units = shared_allocate(capacity * sizeof(unit), round->why);
+    if (round->units == NULL) {
+        return false;
+    }
+    round->deaths = allocate(capacity, sizeof *round->deaths);
+    round->count = 0;
+    for (size_t i = 0; i < run->target_count; i++) {
+        plan_units(round, &run->targets[i], number, shares);
+    }
+    const job_list jobs = {round->count, run->workers, round, run_unit, end_unit, tick};
+    bool went_well = jobs_run(&jobs, round->why);
+    progress_clear();
+    for (size_t i = 0; went_well && i < round->count; i++) {
+        went_well = merge_unit(run, &round->units[i], &round->deaths[i], round->why);
+    }
+    free(round->deaths);
+    shared_free(round->units, capacity * sizeof(unit));
+    return went_well && !round->failed;
+}
+
+bool campaign_run(campaign *run, double seconds, problem *why)
+{
+    stop = shared_allocate(sizeof *stop, why);
+    if (stop == NULL) {
+        return false;
+    }
+    struct sigaction usual;
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART},
+              &usual);
+    round_of_units round = {.run = run, .started = campaign_clock(), .why = why};
+    run->deadline = seconds > 0 ? round.started + seconds : 0;
+    uint32_t number = 0;
+    bool went_well = true;
+    do {
+        went_well = run_round(&round, number++);
+    } while (went_well && round.count > 0 && !*stop);
+    run->seconds = campaign_clock() - round.started;
+    run->interrupted = interrupted;
+    sigaction(SIGINT, &usual, NULL);
+    shared_free((void *)stop, sizeof *stop);
+    return went_well;
+}

@@ -1,0 +1,195 @@
+#include "compare/fuzz/trial.h"
+
+#include "emu/machine/hooks.h"
+#include "emu/original/tools.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static size_t port_bytes(const site *place)
+{
+    return port_memory_words(place->bench.caller) * sizeof(uint32_t);
+}
+
+static void load_seed(const seed *from)
+{
+    site *place = from->place;
+    memcpy(place->loaded_port_words, place->first_port_words, port_bytes(place));
+    pairing_copy(&place->bench.whole.guest_to_port, WHOLE_STATE, from->entry.state,
+                 place->loaded_port_words);
+    place->loaded = from;
+    place->disturbed = WHOLE_STATE;
+}
+
+/* The call itself writes its scope, so only what the last case disturbed beyond that is put back.
+ */
+static void prepare(trial *run, const fuzz_case *tried, state_scope scope)
+{
+    site *place = tried->from->place;
+    if (place->loaded != tried->from) {
+        load_seed(tried->from);
+    }
+    case_entry(tried, &run->entry);
+    run->entry.scope = scope;
+    const state_scope rest = {place->disturbed.globals && !scope.globals,
+                              place->disturbed.cars & ~scope.cars};
+    original_write(place->bench.guest, rest, run->entry.state);
+    place->disturbed = scope;
+    machine_set_block_limit(original_machine(place->bench.guest), run->block_limit);
+}
+
+static void carry_state_on(trial *run)
+{
+    memcpy(run->entry.state, run->exit.state, run->entry.word_count * sizeof(uint32_t));
+}
+
+static bool call_original(trial *run, const site *place)
+{
+    machine *cpu = original_machine(place->bench.guest);
+    edges_follow(run->edges, cpu);
+    const run_status status =
+        original_call(place->bench.guest, &run->entry, &run->exit, &run->detail);
+    machine_trace_blocks(cpu, NULL, NULL);
+    return status == RUN_OK;
+}
+
+static void call_port(trial *run, const site *place)
+{
+    call_arg *args = run->port_frame.args;
+    for (uint32_t i = 0; i < run->entry.arg_count; i++) {
+        args[i].value = run->entry.args[i].value;
+        args[i].data.size = 0;
+        buffer_add(&args[i].data, run->entry.args[i].data.bytes, run->entry.args[i].data.size);
+    }
+    run->box->tried.steps = run->step;
+    run->box->ticks = 0;
+    run->box->in_port = true;
+    run->port_frame.result =
+        port_call(place->bench.caller, place->bench.port_routines[run->entry.routine], args);
+    run->box->in_port = false;
+}
+
+static moment moment_of(const trial *run, const seed *from)
+{
+    const rig *bench = &from->place->bench;
+    moment now = {.step = from->step,
+                  .routine = from->routine,
+                  .entry = &run->entry,
+                  .scope = run->entry.scope,
+                  .before = rig_guest_view(bench, run->entry.state)};
+    now.after[SIDE_ORIGINAL] =
+        (side_result){rig_guest_view(bench, run->exit.state), run->exit.args, run->exit.result};
+    now.after[SIDE_PORT] =
+        (side_result){port_view(bench->caller), run->port_frame.args, run->port_frame.result};
+    return now;
+}
+
+static bool changed_unmapped(trial *run, const site *place)
+{
+    stray_word stray;
+    if (original_audit(place->bench.guest, AUDIT_WRITTEN_PAGES, &stray, 1) > 0) {
+        snprintf(run->subject, sizeof run->subject, "%.*s", (int)strcspn(stray.place, "+ "),
+                 stray.place);
+        problem_set(&run->detail, "%s is in no field, and went from 0x%08X to 0x%08X", stray.place,
+                    stray.before, stray.after);
+        return true;
+    }
+    uint32_t at = 0;
+    if (!pairing_find_difference(&place->unported, run->entry.scope, run->entry.state,
+                                 run->exit.state, &at)) {
+        return false;
+    }
+    const char *name = layout_field_of(place->words, place->unported.words[at])->name;
+    snprintf(run->subject, sizeof run->subject, "%s", name);
+    problem_set(&run->detail, "%s changes, but the port has no such field", name);
+    return true;
+}
+
+/* A runaway stops anywhere in its loop, so all of those count as one. */
+static ending note_fault(trial *run, const site *place)
+{
+    const address_name at = program_name_address(place->bench.parts->original, run->edges->block);
+    snprintf(run->subject, sizeof run->subject, "%s",
+             run->edges->blocks >= run->block_limit ? "a runaway" : at.text);
+    return ENDED_ORIGINAL_FAULTED;
+}
+
+static ending take_step(trial *run, const seed *from)
+{
+    if (!call_original(run, from->place)) {
+        return note_fault(run, from->place);
+    }
+    const bool unmapped = changed_unmapped(run, from->place);
+    call_port(run, from->place);
+    const moment now = moment_of(run, from);
+    uint64_t words = 0;
+    if (!moment_agrees(&now, &from->place->bench.original_with_port, &words)) {
+        return ENDED_DIVERGED;
+    }
+    return unmapped ? ENDED_UNMAPPED : ENDED_ALIKE;
+}
+
+static ending run_in_scope(trial *run, const fuzz_case *tried, state_scope scope)
+{
+    site *place = tried->from->place;
+    uint32_t *ported = port_memory(place->bench.caller);
+    prepare(run, tried, scope);
+    memcpy(ported, place->loaded_port_words, port_bytes(place));
+    pairing_copy(&place->bench.whole.guest_to_port, scope, run->entry.state, ported);
+    run->box->tried = *tried;
+    run->step = 1;
+    ending ended = take_step(run, tried->from);
+    while (ended == ENDED_ALIKE && run->step < tried->steps) {
+        run->step++;
+        carry_state_on(run);
+        ended = take_step(run, tried->from);
+    }
+    original_rewind(place->bench.guest);
+    if (ended != ENDED_ALIKE) {
+        place->disturbed = WHOLE_STATE;
+    }
+    return ended;
+}
+
+ending trial_run(trial *run, const fuzz_case *tried, bool whole)
+{
+    if (!whole && tried->steps == 1 && run_in_scope(run, tried, case_scope(tried)) == ENDED_ALIKE) {
+        return ENDED_ALIKE;
+    }
+    return run_in_scope(run, tried, WHOLE_STATE);
+}
+
+void trial_describe(const trial *run, const fuzz_case *tried, ending ended, fuzz_finding *found)
+{
+    *found = (fuzz_finding){.tried = *tried, .ended = ended, .cases = 1};
+    found->tried.steps = run->step;
+    if (ended != ENDED_DIVERGED) {
+        found->detail = run->detail;
+        memcpy(found->subject, run->subject, sizeof found->subject);
+        return;
+    }
+    const moment now = moment_of(run, tried->from);
+    moment_describe(&now, &tried->from->place->bench.original_with_port, &found->difference);
+    const char *name = found->difference.words[0].of.name;
+    snprintf(found->subject, sizeof found->subject, "%.*s", (int)strcspn(name, "["), name);
+}
+
+bool trial_run_original(trial *run, const fuzz_case *tried)
+{
+    site *place = tried->from->place;
+    prepare(run, tried, WHOLE_STATE);
+    bool returned = call_original(run, place);
+    for (uint32_t step = 1; returned && step < tried->steps; step++) {
+        carry_state_on(run);
+        returned = call_original(run, place);
+    }
+    original_rewind(place->bench.guest);
+    return returned;
+}
+
+void trial_free(trial *run)
+{
+    call_frame_free(&run->entry);
+    call_frame_free(&run->exit);
+    call_frame_free(&run->port_frame);
+}
