@@ -106,7 +106,7 @@ bool campaign_record(campaign *run, target *in, const fuzz_finding *found, probl
     *news = (saved_finding){.found = *found, .in = in};
     news->path = campaign_save_case(in, &found->tried, run->folder, "A finding of the fuzzer", why);
     if (run->announce != NULL) {
-        run->announce(run, news);
+        run->announce(news);
     }
     return news->path != NULL;
 }

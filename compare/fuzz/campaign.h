@@ -28,16 +28,14 @@ typedef struct {
     char *path; /* of its reproducer, or NULL */
 } saved_finding;
 
-typedef struct campaign campaign;
-
-struct campaign {
+typedef struct {
     const subject *parts;
     uint64_t seed;
     uint64_t cases;  /* for each routine */
     double deadline; /* by campaign_clock; or 0 */
     uint32_t workers;
-    const char *folder;                                               /* for reproducers */
-    void (*announce)(const campaign *run, const saved_finding *news); /* may be NULL */
+    const char *folder;                          /* for reproducers */
+    void (*announce)(const saved_finding *news); /* may be NULL */
 
     target *targets;
     size_t target_count;
@@ -50,7 +48,7 @@ struct campaign {
     bool interrupted;
     double seconds;
     uint32_t kept_cases, kept_directions;
-};
+} campaign;
 
 /* The named routines; with no names, all that both sides have. */
 bool campaign_choose(campaign *run, char *const *names, size_t count, problem *why);

@@ -49,7 +49,7 @@ static void add_candidate(cover *all, edge_set *seeded, target *in, const fuzz_c
 static uint32_t count_taken_by(const cover *all, const candidate *one, uint32_t chosen_cases)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < one->direction_count; i++) {
+    for (uint32_t i = 0; all->fresh.edges != NULL && i < one->direction_count; i++) {
         count += all->fresh.edges[one->directions[i]].hits == chosen_cases;
     }
     return count;

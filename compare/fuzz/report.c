@@ -35,9 +35,8 @@ static void print_changes(const fuzz_case *tried)
     }
 }
 
-void print_fuzz_finding(const campaign *run, const saved_finding *news)
+void print_fuzz_finding(const saved_finding *news)
 {
-    (void)run;
     const fuzz_finding *found = &news->found;
     printf("%s: %s (%s)\n", news->in->name, ending_names[found->ended].words, found->subject);
     print_changes(&found->tried);

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-void print_fuzz_finding(const campaign *run, const saved_finding *news);
+void print_fuzz_finding(const saved_finding *news);
 void print_fuzz_summary(const campaign *run);
 json_t *fuzz_json(const campaign *run);
 

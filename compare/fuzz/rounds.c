@@ -11,9 +11,10 @@
 
 enum {
     LEAST_UNITS = 16, /* in a round */
-    FIRST_QUOTA = 256,
+    LEAST_QUOTA = 256,
+    GROWING_ROUNDS = 6,
     UNIT_BLOCKS = 20000000, /* about the most that a unit runs */
-    CASE_OVERHEAD_BLOCKS = 400,
+    CASE_OVERHEAD_BLOCKS = 600,
     MAX_CRASHES = 32, /* of the port in one routine, before that is abandoned */
     MAX_HANGS = 2,
 };
@@ -174,8 +175,9 @@ static uint64_t least(uint64_t a, uint64_t b)
 static void plan_units(round_of_units *round, target *in, uint32_t number, size_t shares)
 {
     const campaign *run = round->run;
-    const uint64_t largest = FIRST_QUOTA + UNIT_BLOCKS / (in->mean_blocks + CASE_OVERHEAD_BLOCKS);
-    const uint64_t quota = least(largest, (uint64_t)FIRST_QUOTA << least(3 * (uint64_t)number, 16));
+    const uint64_t blocks =
+        (uint64_t)UNIT_BLOCKS >> (GROWING_ROUNDS - least(number, GROWING_ROUNDS));
+    const uint64_t quota = LEAST_QUOTA + blocks / (in->mean_blocks + CASE_OVERHEAD_BLOCKS);
     uint64_t left = in->abandoned || in->seed_count == 0 ? 0 : run->cases - in->run;
     for (size_t share = 0; share < (number == 0 ? 1 : shares) && left > 0; share++) {
         unit *work = &round->units[round->count++];

@@ -11,7 +11,7 @@
 
 enum {
     MADE_UP_ITEMS = 16,
-    MAX_CHOICES = 16,
+    MAX_CHOICES = 256,
     LEAST_BLOCK_LIMIT = 100000,
     BLOCK_LIMIT_FACTOR = 50,
 };
@@ -192,7 +192,9 @@ static run_status find_site(campaign *run, trace_reader *trace, site **found, pr
             return RUN_OK;
         }
     }
-    *found = *APPEND(run->sites, run->site_count) = allocate(1, sizeof(site));
+    *found = allocate(1, sizeof(site));
+    run->sites = grow_array(run->sites, run->site_count, sizeof(site *));
+    run->sites[run->site_count++] = *found;
     return site_open(*found, run->parts, trace, why);
 }
 
@@ -272,16 +274,31 @@ static void make_up_seeds(const campaign *run, target *in)
     }
 }
 
-/* An integer argument that is small in every real call is taken to pick a wheel, a part or the
- * like. Past the end of its array, the original would only damage its own memory. */
-static uint32_t count_choices(const target *in, uint32_t arg)
+/* Whether a huge value makes the original fault, as it does where that is an array's index. */
+static bool is_an_index(target *in, uint32_t arg)
+{
+    static const uint32_t huge[] = {0x01234567, 0x00765432};
+    trial run = {.edges = &in->edges, .block_limit = in->block_limit};
+    bool faulted = false;
+    for (size_t i = 0; !faulted && i < in->seed_count * COUNT_OF(huge); i++) {
+        fuzz_case probe = in->cases[i / COUNT_OF(huge)];
+        case_set(&probe, probe.from->arg_start[arg], huge[i % COUNT_OF(huge)]);
+        faulted = !trial_run_original(&run, &probe);
+    }
+    trial_free(&run);
+    return faulted;
+}
+
+/* An argument that picks a wheel, a part or the like stays within what real calls pass. Past the
+ * end of its array, the original would only damage its own memory. */
+static uint32_t count_choices(target *in, uint32_t arg)
 {
     uint32_t highest = 0;
     for (size_t i = 0; i < in->seed_count; i++) {
         const uint32_t value = in->cases[i].from->entry.args[arg].value;
         highest = value > highest ? value : highest;
     }
-    return highest < MAX_CHOICES ? highest + 1 : 0;
+    return highest < MAX_CHOICES && is_an_index(in, arg) ? highest + 1 : 0;
 }
 
 static void size_up(target *in)
