@@ -11,7 +11,7 @@ UNCHANGED_PORT := $(MUTANTS)/unchanged-port.a
 UNCHANGED_OBJECTS := $(patsubst %.c,$(MUTANTS)/unchanged/%.o, \
     $(filter port/% compare/port/builtin/% tests/port_table/standalone.c,$(SOURCES)))
 
-.PHONY: mutants mutants-sample mutants-port mutants-standin
+.PHONY: mutants mutants-sample mutants-port mutants-standin mutants-fuzz
 
 mutants: ## plant faults in the port and the stand-in, and score bisect
 	$(Q)status=0; for side in port standin; do $(MAKE) mutants-$$side || status=1; echo; done; \
@@ -28,9 +28,14 @@ mutants-port: all $(MUTANTS)/port-mutants $(UNCHANGED_PORT)
 mutants-standin: all $(MUTANTS)/standin-mutants
 	$(Q)$(MUTANTS)/standin-mutants $(BUILD) $(SEED) $(COUNT) $(VERBOSE)
 
+mutants-fuzz: all $(MUTANTS)/rare-mutants $(UNCHANGED_PORT) ## plant faults that only the fuzzer finds
+	$(Q)CC=$(call quote,$(CC)) \
+	    $(MUTANTS)/rare-mutants $(BUILD) $(UNCHANGED_PORT) tests/mutants/rare/faults.ini
+
+$(MUTANTS)/rare-mutants: $(call objects,tests/mutants/port/%)
 $(MUTANTS)/port-mutants: $(call objects,tests/mutants/port/%)
 $(MUTANTS)/standin-mutants: $(call objects,tests/mutants/standin/%)
-$(MUTANTS)/port-mutants $(MUTANTS)/standin-mutants: $(MUTANTS)/%-mutants: \
+$(addprefix $(MUTANTS)/,port-mutants standin-mutants rare-mutants): $(MUTANTS)/%-mutants: \
         $(BUILD)/obj/tests/mutants/%/main.o $(BUILD)/obj/tests/mutants/launch.o $(ARCHIVES) \
         $(BUILD)/settings/link
 	$(call show,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(ARCHIVES) $(LIBRARIES)

@@ -37,9 +37,9 @@ bool launch(const char *const *arguments)
     return succeeds(child);
 }
 
-static void confine(int output)
+static void confine(int output, uint32_t seconds)
 {
-    setrlimit(RLIMIT_CPU, &(struct rlimit){PROCESSOR_SECONDS, PROCESSOR_SECONDS + 1});
+    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     dup2(output, STDOUT_FILENO);
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
@@ -47,13 +47,18 @@ static void confine(int output)
 
 json_t *launch_for_json(const char *const *arguments)
 {
+    return launch_for_json_within(PROCESSOR_SECONDS, arguments);
+}
+
+json_t *launch_for_json_within(uint32_t seconds, const char *const *arguments)
+{
     FILE *printed = tmpfile();
     if (printed == NULL) {
         return NULL;
     }
     const pid_t child = fork();
     if (child == 0) {
-        confine(fileno(printed));
+        confine(fileno(printed), seconds);
         become(arguments);
     }
     succeeds(child);

@@ -5,6 +5,7 @@
 #include "emu/base/problem.h"
 
 #include <jansson.h>
+#include <stdint.h>
 
 /* The NULL-ended list starts with the program. Gives whether it ended with status 0. */
 bool launch(const char *const *arguments);
@@ -12,6 +13,7 @@ bool launch(const char *const *arguments);
 /* The object that podcheck prints, or NULL. Its messages are dropped, as the object repeats them.
  * A planted fault may loop for ever, so each process gets a few seconds of processor time. */
 json_t *launch_for_json(const char *const *arguments);
+json_t *launch_for_json_within(uint32_t seconds, const char *const *arguments);
 
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
