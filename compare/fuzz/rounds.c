@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     LEAST_UNITS = 16, /* in a round */
@@ -53,18 +54,28 @@ typedef struct {
     bool died;
 } retrial;
 
+/* Skips the exit handlers: a leak checker's would search all the machines that a worker inherits,
+ * which takes longer than the unit did. */
+static _Noreturn void leave(unit *work)
+{
+    fflush(NULL);
+    work->finished = true;
+    _exit(EXIT_SUCCESS);
+}
+
 static void run_retrial(void *user, size_t job)
 {
     (void)job;
     const retrial *again = user;
     unit_run_one(again->work, again->tried);
+    leave(again->work);
 }
 
 static void end_retrial(void *user, size_t job, const char *crash)
 {
     (void)job;
     retrial *again = user;
-    again->died = crash != NULL;
+    again->died = !again->work->finished;
     if (again->died) {
         describe_death(again->work, crash, again->found);
     }
@@ -73,6 +84,7 @@ static void end_retrial(void *user, size_t job, const char *crash)
 static bool kills_the_port(void *user, const fuzz_case *tried, fuzz_finding *found)
 {
     retrial again = {.work = user, .tried = tried, .found = found};
+    again.work->finished = false;
     const job_list one = {
         .count = 1, .workers = 1, .user = &again, .work = run_retrial, .finished = end_retrial};
     problem ignored; /* the case then stays as large as it is */
@@ -85,15 +97,16 @@ static void run_unit(void *user, size_t job)
     if (!*stop) {
         unit_run(&round->units[job], round->run, stop);
     }
+    leave(&round->units[job]);
 }
 
 static void end_unit(void *user, size_t job, const char *crash)
 {
     round_of_units *round = user;
     const unit *work = &round->units[job];
-    if (crash != NULL && work->box.in_port) {
+    if (!work->finished && work->box.in_port) {
         describe_death(work, crash, &round->deaths[job]);
-    } else if (crash != NULL) {
+    } else if (!work->finished) {
         problem_set(round->why, "a worker for '%s' died outside the port's routine (%s)",
                     work->in->name, crash);
         round->failed = true;

@@ -22,6 +22,7 @@ typedef struct {
     uint64_t run;
     uint64_t endings[ENDINGS];
     black_box box;
+    bool finished; /* the worker lived to the end */
     uint32_t kept_count, finding_count;
     fuzz_case kept[UNIT_MAX_KEPT];
     fuzz_finding findings[UNIT_MAX_FINDINGS];
