@@ -1,0 +1,117 @@
+#include "compare/game/game_files.h"
+
+#include "emu/base/file.h"
+#include "emu/base/path.h"
+
+#include <stdlib.h>
+
+const char *game_kind_name(pod_file_kind kind)
+{
+    return kind == POD_FILE_VEHICLE ? "vehicle" : "circuit";
+}
+
+int32_t game_variant(const char *path, pod_file_kind kind)
+{
+    for (const char *digit = "346789"; *digit; digit++) {
+        const char extension[] = {'.', 'b', kind == POD_FILE_VEHICLE ? 'v' : 'l', *digit, '\0'};
+        if (path_has_extension(path, extension)) {
+            return *digit - '0';
+        }
+    }
+    return 0;
+}
+
+char *game_printable(const char *text)
+{
+    char *clean = duplicate_text(text);
+    char *to = clean;
+    for (const uint8_t *at = (const uint8_t *)text; *at; at++) {
+        const bool is_high_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
+        *to++ = (char)(is_high_control || *at < ' ' || *at == 0x7F ? '?' : *at);
+        at += is_high_control;
+    }
+    *to = '\0';
+    return clean;
+}
+
+void game_print_warnings(const char *path, const pod_warnings *warnings)
+{
+    for (uint32_t i = 0; i < warnings->count && i < POD_MAX_WARNINGS; i++) {
+        char *whole = format_text("%s: %s", path, warnings->warning[i].text);
+        char *line = game_printable(whole);
+        fprintf(stderr, "podcheck: warning: %s\n", line);
+        free(line);
+        free(whole);
+    }
+    if (warnings->count > POD_MAX_WARNINGS) {
+        fprintf(stderr, "podcheck: warning: and %u more\n", warnings->count - POD_MAX_WARNINGS);
+    }
+}
+
+static bool decode(const char *path, const buffer *contents, game_file *file,
+                   pod_warnings *warnings, pod_error *error)
+{
+    pod_file stored = {.bytes = contents->bytes, .size = contents->size};
+    if (!pod_file_identify(&stored, &file->container, error)) {
+        return false;
+    }
+    stored.variant = game_variant(path, file->container.kind);
+    if (file->container.kind == POD_FILE_VEHICLE) {
+        file->vehicle = pod_vehicle_read(&stored, warnings, error);
+    } else {
+        file->circuit = pod_circuit_read(&stored, warnings, error);
+    }
+    return file->vehicle || file->circuit;
+}
+
+bool game_file_read(const char *path, game_file *file, pod_warnings *warnings, problem *why)
+{
+    *file = (game_file){0};
+    buffer contents = {0};
+    if (!file_read(path, POD_MAX_FILE_BYTES, &contents, why)) {
+        return false;
+    }
+    pod_error error = {0};
+    const bool ok = decode(path, &contents, file, warnings, &error);
+    buffer_free(&contents);
+    if (!ok) {
+        char *cause = game_printable(error.text);
+        problem_set(why, "%s: %s", path, cause);
+        free(cause);
+    }
+    return ok;
+}
+
+void game_file_free(game_file *file)
+{
+    pod_vehicle_free(file->vehicle);
+    pod_circuit_free(file->circuit);
+    *file = (game_file){0};
+}
+
+static game_file load(const char *path, pod_file_kind kind, problem *why)
+{
+    pod_warnings warnings = {0};
+    game_file file;
+    if (!game_file_read(path, &file, &warnings, why)) {
+        return file;
+    }
+    if (file.container.kind == kind) {
+        game_print_warnings(path, &warnings);
+    } else {
+        problem_set(why, "%s: this is a %s file, not a %s", path,
+                    game_kind_name(file.container.kind), game_kind_name(kind));
+        game_file_free(&file);
+    }
+    return file;
+}
+
+pod_vehicle *game_load_vehicle(const char *path, problem *why)
+{
+    return load(path, POD_FILE_VEHICLE, why).vehicle;
+}
+
+pod_circuit *game_load_circuit(const char *path, problem *why)
+{
+    return load(path, POD_FILE_CIRCUIT, why).circuit;
+}
