@@ -6,11 +6,13 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/time.h>
+#include <time.h>
 
 enum {
     BURST = 128,      /* cases made from one study */
     WHOLE_EVERY = 16, /* one case in so many is compared outside its scope too */
     TICK_MICROSECONDS = 100000,
+    IDLE_TICK_MICROSECONDS = 200000,
     HANG_TICKS = 5,
 };
 
@@ -33,13 +35,36 @@ static void on_tick(int number)
     (void)number;
 }
 
-/* It counts processor time, so a busy machine makes no port look hung. */
+/* A port that waits for ever, as on a lock, uses no processor time, and so gets no other tick. */
+static void on_idle_tick(int number)
+{
+    static int64_t last_milliseconds;
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    const int64_t milliseconds = (int64_t)used.tv_sec * 1000 + used.tv_nsec / 1000000;
+    if (milliseconds - last_milliseconds <= 1) {
+        on_tick(number);
+    }
+    last_milliseconds = milliseconds;
+}
+
+static struct itimerval every(suseconds_t microseconds)
+{
+    const struct timeval tick = {.tv_usec = microseconds};
+    return (struct itimerval){tick, tick};
+}
+
+/* It counts processor time and time spent idle, so a busy machine makes no port look hung. */
 static void start_watchdog(black_box *box)
 {
     watched = box;
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
-    const struct timeval tick = {.tv_usec = TICK_MICROSECONDS};
-    setitimer(ITIMER_PROF, &(struct itimerval){tick, tick}, NULL);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_idle_tick, .sa_flags = SA_RESTART},
+              NULL);
+    const struct itimerval busy = every(TICK_MICROSECONDS);
+    const struct itimerval idle = every(IDLE_TICK_MICROSECONDS);
+    setitimer(ITIMER_PROF, &busy, NULL);
+    setitimer(ITIMER_REAL, &idle, NULL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
 }
 

@@ -126,6 +126,13 @@ static void a_hang_is_a_finding(void **state)
     assert_true(json_is_true(member(report, "routines.0.abandoned")));
 }
 
+static void a_port_that_waits_for_ever_has_hung(void **state)
+{
+    (void)state;
+    json_t *report = ended_with(fuzz_shunt("rank_cars", UNRULY, "--cases", "1", "--json"), 1);
+    assert_string_equal(member_text(report, "findings.0.kind"), "port_hung");
+}
+
 static void an_uncalled_routine_is_run_and_held_to_its_scope(void **state)
 {
     (void)state;
@@ -210,6 +217,7 @@ int main(void)
         cmocka_unit_test(the_seed_decides_the_findings_and_the_jobs_do_not),
         cmocka_unit_test(a_crash_is_a_finding_and_the_run_goes_on),
         cmocka_unit_test(a_hang_is_a_finding),
+        cmocka_unit_test(a_port_that_waits_for_ever_has_hung),
         cmocka_unit_test(an_uncalled_routine_is_run_and_held_to_its_scope),
         cmocka_unit_test(an_interrupt_keeps_what_was_found),
         cmocka_unit_test(a_fault_of_the_original_is_no_divergence),

@@ -24,6 +24,14 @@ static int32_t cut_frame(podcheck_context *context, podcheck_arg *args)
     return context->call_inherited(context, "cut_frame", args);
 }
 
+/* It waits for ever, and uses no processor time. */
+static int32_t rank_cars(podcheck_context *context, podcheck_arg *args)
+{
+    while (pause() < 0) {
+    }
+    return context->call_inherited(context, "rank_cars", args);
+}
+
 /* The profile says that this routine touches no global. */
 static int32_t fit_hull(podcheck_context *context, podcheck_arg *args)
 {
@@ -45,6 +53,7 @@ const podcheck_table *podcheck_port(void)
 {
     static const podcheck_routine routines[] = {{"fixed dot(fixed[3] a, fixed[3] b)", dot},
                                                 {"fixed cut_frame(fixed frame_time)", cut_frame},
+                                                {"void rank_cars()", rank_cars},
                                                 {"void fit_hull(car car)", fit_hull},
                                                 {"fixed length(fixed[3] v)", length}};
     static const podcheck_table table = {.abi = PODCHECK_ABI,
