@@ -97,7 +97,7 @@ void print_race_table(FILE *out, const results *all)
     for (size_t i = 0; i < all->count; i++) {
         print_row(out, (int)width, &all->races[i]);
     }
-    fprintf(out, "\n%s%zu of %zu races match%s (original: %s)\n",
+    fprintf(out, "\n%s%zu of %zu traces match%s (original: %s)\n",
             ink_for(out, matching == all->count ? INK_GREEN : INK_RED), matching, all->count,
             ink_for(out, INK_PLAIN), results_original_name(all));
 }

@@ -113,7 +113,10 @@ static bool reach_step_0(port *running, const port_def *def, const podcheck_cons
     }
     layout_copy(&running->words, &running->library->fields);
     running->words.cars = def->cars;
-    if (!port_stubs_add(&running->stubs, &running->words, def->peer, why)) {
+    /* A port that stands alone may be of any program, so its peer says whether it has sounds. */
+    const bool has_sound = !def->peer || running->library->tables[0] == builtin_table();
+    if (!port_stubs_add(&running->stubs, &running->words, def->peer, why) ||
+        (has_sound && !port_stubs_add_sound(&running->stubs, &running->words, why))) {
         return false;
     }
     make_memory(running);

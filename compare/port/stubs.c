@@ -79,6 +79,11 @@ bool port_stubs_add(port_stubs *list, layout *words, const layout *peer, problem
             return false;
         }
     }
+    return true;
+}
+
+bool port_stubs_add_sound(port_stubs *list, layout *words, problem *why)
+{
     return add_stub(list, words, (port_stub){.name = "sound", .arg_count = SOUND_ARGS}, why);
 }
 

@@ -61,6 +61,7 @@ static void the_port_matches_saved_calls_and_a_wrong_buffer_diverges(void **stat
     const run_result right = verify_with(trace, built_path("tests/call/zlib_port.so"));
     assert_status(right, 0);
     assert_contains(right.out, "4 of 4 single calls");
+    assert_null(strstr(right.out, "unbound"));
 
     char *text = contents_of("tests/call/zlib_port.c", NULL);
     char *header = strstr(text, "0x78");

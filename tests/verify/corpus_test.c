@@ -21,7 +21,7 @@ static void goes_on_after_a_failure_and_ends_with_a_table(void **state)
     assert_status(result, 1);
     assert_contains(result.out, "b: diverged at step 5, car 1");
     assert_contains(result.out, "\nc      match");
-    assert_contains(result.out, "2 of 3 races match");
+    assert_contains(result.out, "2 of 3 traces match");
     assert_lacks(result.out, "\033");
     assert_string_equal(result.err, "");
     assert_string_equal(run_podcheck("verify", mixed_folder(), "--jobs", "1").out, result.out);
@@ -32,7 +32,7 @@ static void bad_input_outranks_a_divergence_which_outranks_a_gap(void **state)
     (void)state;
     const run_result result = run_podcheck("verify", "no-such.podtrace", mixed_folder());
     assert_status(result, 2);
-    assert_contains(result.out, "2 of 4 races match");
+    assert_contains(result.out, "2 of 4 traces match");
     const char *profile = edited_profile("gap.ini", "\nspin = fixed", "\n");
     assert_status(run_podcheck("verify", shunt_trace(), "--profile", profile), 3);
     assert_status(run_podcheck("verify", mixed_folder(), "--profile", profile), 1);
