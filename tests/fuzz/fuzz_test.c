@@ -74,8 +74,8 @@ static void a_finding_shows_its_changes_and_leads_to_bisect(void **state)
     assert_contains(result.out, "frame_time = -32768 (was ");
     assert_contains(result.out, "Next: podcheck bisect ");
     json_t *report = ended_with(fuzz_shunt("cut_frame", SUBTLE, "--cases", "5000", "--json"), 1);
-    const run_result blame =
-        run_podcheck("bisect", member_text(report, "findings.0.reproducer"), SUBTLE, "--json");
+    const run_result blame = run_podcheck("bisect", member_text(report, "findings.0.reproducer"),
+                                          SUBTLE, "-o", scratch_path("blamed.podtrace"), "--json");
     assert_string_equal(member_text(ended_with(blame, 1), "races.0.blame.routine"), "cut_frame");
 }
 
