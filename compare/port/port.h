@@ -28,7 +28,7 @@ typedef struct {
 
     /* The layout that this copy will be compared with, or NULL. For each stub that it has words
      * for (NAME.calls, NAME.digest, NAME.arg0...), the port gets the same words, which
-     * report_call keeps. The built-in port's "sound" is always there. */
+     * report_call keeps. "sound" is there too, except in a standalone port with a peer. */
     const layout *peer;
 } port_def;
 

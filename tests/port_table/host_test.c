@@ -202,7 +202,7 @@ static void keeps_the_words_of_the_peers_stubs(void **state)
                      ((((prime ^ 3) * prime) ^ 2) * prime ^ 3) * prime);
     assert_int_equal(*word_of(own, "rumble.arg0", NO_CAR), 2);
     assert_int_equal(*word_of(own, "rumble.arg1", NO_CAR), 3);
-    assert_int_equal(*word_of(own, "sound.calls", NO_CAR), 0);
+    assert_null(layout_find(port_layout(own.running), "sound.calls"));
     assert_null(layout_find(port_layout(own.running), "phone.calls"));
     assert_null(port_pod_state(own.running));
     finish(own);
