@@ -117,6 +117,18 @@ static exit_status fuzz(const invocation *typed, campaign *run, int64_t seconds,
     return status_of_verdict(campaign_verdict(run));
 }
 
+/* The bundled traces hold no call of another program, and made-up arguments would prove little. */
+static bool check_seeds(const invocation *typed, const campaign *run, problem *why)
+{
+    bool usable =
+        option_given(typed, &from_option) || program_identify(run->parts->original)->stand_in;
+    for (size_t i = 0; i < run->target_count; i++) {
+        usable = usable || !run->targets[i].seeds_made_up;
+    }
+    return usable || fail(why, "the bundled traces call none of these routines. Name a trace of "
+                               "this original with --from");
+}
+
 static exit_status run_fuzz(const invocation *typed, problem *why)
 {
     subject parts = {0};
@@ -128,7 +140,10 @@ static exit_status run_fuzz(const invocation *typed, problem *why)
         subject_open(&parts, typed, true, why) &&
         campaign_choose(&run, typed->operands, typed->operand_count, why) &&
         check_folder(typed, &findings_option, why) && check_folder(typed, &keep_option, why)) {
-        const run_status seeded = campaign_gather_seeds(&run, &traces, why);
+        run_status seeded = campaign_gather_seeds(&run, &traces, why);
+        if (seeded == RUN_OK && !check_seeds(typed, &run, why)) {
+            seeded = RUN_REFUSED;
+        }
         status = seeded == RUN_OK ? fuzz(typed, &run, seconds, why) : status_of_run(seeded);
     }
     campaign_free(&run);

@@ -121,7 +121,8 @@ verdict campaign_verdict(const campaign *run)
         if (endings[ENDED_DIVERGED] + endings[ENDED_PORT_CRASHED] + endings[ENDED_PORT_HUNG] > 0) {
             return VERDICT_DIVERGED;
         }
-        if (endings[ENDED_UNMAPPED] > 0 || endings[ENDED_ALIKE] == 0) {
+        if (endings[ENDED_UNMAPPED] + endings[ENDED_ORIGINAL_FAULTED] > 0 ||
+            endings[ENDED_ALIKE] == 0) {
             result = VERDICT_INCOMPLETE;
         }
     }
