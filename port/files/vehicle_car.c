@@ -13,6 +13,7 @@ enum {
 };
 
 static const double largest_word = 32767;
+static const double garage_grip_unit = 0.5;
 static const double rpm_per_radian = 9.55;
 
 static const char *const wheel_names[POD_WHEELS] = {"front right", "rear right", "front left",
@@ -33,7 +34,7 @@ typedef struct {
     pod_warnings *warnings;
     char owner[FIELD_NAME_SIZE]; /* of the fields being taken, such as "rear left wheel's " */
     double mass;
-    double reach_x, reach_y;   /* of the farthest wheels from the centre */
+    double reach_x, reach_y;    /* of the farthest wheels from the centre */
     double narrowest, shortest; /* of the nearest */
     double lowest, highest;     /* of the ride heights that the wheels ask for */
 } fitting;
@@ -187,8 +188,8 @@ static void take_travel(fitting *f, int32_t w, double sag)
                     (range){unloaded - sag / 2, unloaded + 1, unloaded + 0.05});
     to->z_min = fit(f, "minimum z", from->z_min,
                     (range){unloaded - 2, unloaded - 1.75 * sag, unloaded - 2.2 * sag});
-    to->position.z = fit(f, "z", from->position.z,
-                         (range){real(to->z_min), real(to->z_max), unloaded - sag});
+    to->position.z =
+        fit(f, "z", from->position.z, (range){real(to->z_min), real(to->z_max), unloaded - sag});
 
     f->lowest = smaller(f->lowest, unloaded - to_hub);
     f->highest = larger(f->highest, unloaded - to_hub);
@@ -210,16 +211,19 @@ static int32_t take_setting(fitting *f, const char *field, int32_t setting)
     return fit_integer(f, field, setting, (range){0, HIGHEST_SETTING, NEUTRAL_SETTING});
 }
 
-/* The most grip with which tyres this far from the centre slide before the car tips over them. */
+/* The most grip with which tyres this far from the centre slide before the car tips over them.
+ * The margin is for its lean, and for a swerve that rocks it. */
 static double tipping_grip(const fitting *f, double distance)
 {
-    return 0.85 * distance / (f->highest * real(pod_default_rules().tyre_lever));
+    return 0.55 * distance / (f->highest * real(pod_default_rules().tyre_lever));
 }
 
-/* The garage's setting replaces the file's sideways grip (known, of the first edition). */
+/* The garage's setting replaces the file's sideways grip (known, of the first edition). Its unit
+ * is assumed: taken whole as force over load, an ordinary setting rolls a car over. */
 static void take_tyres(fitting *f)
 {
-    const double wanted = 1.2 + 0.026 * take_setting(f, "grip setting", f->vehicle->settings.grip);
+    const int32_t setting = take_setting(f, "grip setting", f->vehicle->settings.grip);
+    const double wanted = (1.2 + 0.026 * setting) * garage_grip_unit;
     const pod_fixed grip = fit(f, "grip from the garage", pod_fixed_from_double(wanted),
                                (range){0, tipping_grip(f, f->narrowest), wanted});
     const double most_traction = smaller(4, tipping_grip(f, f->shortest) / 2);
@@ -338,7 +342,7 @@ static void take_torque(fitting *f)
         warn(f, "number of points in the engine curve", 0, POD_TORQUE_POINTS);
     }
     for (size_t i = 0; i < POD_TORQUE_POINTS; i++) {
-        const double least = i < POD_TORQUE_POINTS - 1 ? 1.5 * for_unit_acceleration : 0;
+        const double least = i < POD_TORQUE_POINTS - 1 ? 2 * for_unit_acceleration : 0;
         const range allowed = between(least, most, f->usual.engine.torque[i]);
         snprintf(f->owner, sizeof f->owner, "at point %zu of %d, the ", i + 1, POD_TORQUE_POINTS);
         to->torque[i] = has_curve ? fit(f, "engine curve", resample(f->vehicle, i), allowed)
