@@ -170,7 +170,7 @@ static double take_spring(fitting *f, int32_t w)
     return weight * real(pod_default_rules().gravity) / POD_WHEELS / real(to->stiffness);
 }
 
-/* The first wheel sets the ride height, and the others must keep the car about level. */
+/* The first wheel sets the ride height, and the others must all reach the road with it. */
 static void take_travel(fitting *f, int32_t w, double sag)
 {
     const pod_vehicle_wheel *from = &f->vehicle->wheel[w];
@@ -179,7 +179,7 @@ static void take_travel(fitting *f, int32_t w, double sag)
     const double to_hub = sag - real(to->radius);
     const double first = real(f->car.position.z);
     const range height = w == 0 ? (range){0.3, 0.8, real(f->usual.position.z)}
-                                : (range){first - 0.08, first + 0.08, first};
+                                : (range){first - sag / 4, first + sag / 4, first};
     to->z_unloaded = fit(f, "unloaded z", from->z_unloaded,
                          (range){height.low + to_hub, height.high + to_hub, height.usual + to_hub});
 
