@@ -103,11 +103,19 @@ static void give_up_decorations(pod_cursor *in, pod_circuit *circuit)
     pod_clear_direction(&circuit->direction[POD_FORWARD]);
 }
 
+static void doubt_part(pod_cursor *in)
+{
+    pod_remark(in, "this does not end where the header says that the next part starts, so it may "
+                   "have been misread");
+}
+
 static void read_later_parts(pod_cursor *in, circuit_reader *reader)
 {
     for (reader->part = 1; pod_more(in, reader->part, PARTS); reader->part++) {
         pod_seek_part(in, reader->part);
-        pod_try_readings(in, read_up_to_next_part, reader);
+        if (!pod_try_readings(in, read_up_to_next_part, reader) && !in->failed) {
+            doubt_part(in);
+        }
     }
 }
 
@@ -133,8 +141,7 @@ static pod_fit read_variant(pod_cursor *in, void *result)
     pod_try_readings(in, read_up_to_next_part, reader); /* again, over what that attempt left */
     const pod_fit fit = {POD_FIT_PARTLY, in->field};
     if (!in->failed) {
-        pod_remark(in, "the forward direction does not end where the header says that the next "
-                       "part starts, so it may have been misread");
+        doubt_part(in);
     } else if (in->decorative) {
         give_up_decorations(in, reader->circuit);
     }

@@ -11,13 +11,6 @@ enum {
     SMALLEST_BLOCK = 16,
 };
 
-typedef enum {
-    PLAIN,
-    CHAINED,
-    CHAINED_BY_CURRENT, /* one source takes the result's selector from the word being decoded */
-    CIPHERS
-} cipher;
-
 bool pod_key_is_chained(uint32_t key)
 {
     return key == 0x5CA8 || key == 0xD13F;
@@ -28,17 +21,17 @@ static uint32_t stored_word(const pod_file *file, size_t offset)
     return pod_load_word((const uint8_t *)file->bytes + offset);
 }
 
-static uint32_t unchain(uint32_t word, uint32_t previous, uint32_t selector)
+static uint32_t unchain(uint32_t word, uint32_t previous)
 {
     const uint32_t masks[] = {previous - 0x50A4A89DU, 0x3AF70BC4U - previous,
                               (previous + 0x07091971U) * 2, (0x11E67319U - previous) * 2};
     static const uint32_t flips[] = {0xFFFFFFFF, 0, 0xFFFFFFFF, 0xFFFF};
-    return word ^ masks[previous >> 16 & 3] ^ flips[selector & 3];
+    return word ^ masks[previous >> 16 & 3] ^ flips[previous & 3];
 }
 
 /* Whether the block's checksum holds. `data` may be NULL. */
 static bool decode_block(const pod_file *file, const pod_container *container, size_t block,
-                         cipher method, uint8_t *data)
+                         uint8_t *data)
 {
     const size_t start = block * container->block_size;
     const size_t length = container->block_size - 4;
@@ -47,9 +40,7 @@ static bool decode_block(const pod_file *file, const pod_container *container, s
     for (size_t at = 0; at < length; at += 4) {
         const uint32_t stored = stored_word(file, start + at);
         const uint32_t word =
-            method == PLAIN || block == 0
-                ? stored ^ container->key
-                : unchain(stored, previous, method == CHAINED ? previous : stored);
+            container->chained && block > 0 ? unchain(stored, previous) : stored ^ container->key;
         for (size_t i = 0; data && i < 4; i++) {
             data[block * length + at + i] = (uint8_t)(word >> 8 * i);
         }
@@ -60,11 +51,11 @@ static bool decode_block(const pod_file *file, const pod_container *container, s
 }
 
 static size_t decode_good_blocks(const pod_file *file, const pod_container *container,
-                                 cipher method, uint8_t *data)
+                                 uint8_t *data)
 {
     const size_t blocks = file->size / container->block_size;
     size_t good = 0;
-    while (good < blocks && decode_block(file, container, good, method, data)) {
+    while (good < blocks && decode_block(file, container, good, data)) {
         good++;
     }
     return good;
@@ -74,16 +65,15 @@ static size_t decode_good_blocks(const pod_file *file, const pod_container *cont
 static bool decode_blocks(const pod_file *file, pod_container *container, uint8_t *data,
                           pod_error *error)
 {
-    const unsigned first = pod_key_is_chained(container->key) ? CHAINED : PLAIN;
+    container->chained = pod_key_is_chained(container->key);
     size_t most = 0;
-    for (unsigned i = 0; i < CIPHERS; i++) {
-        const cipher method = (cipher)((first + i) % CIPHERS);
-        const size_t good = decode_good_blocks(file, container, method, data);
+    for (int cipher = 0; cipher < 2; cipher++) {
+        const size_t good = decode_good_blocks(file, container, data);
         if (good == file->size / container->block_size) {
-            container->chained = method != PLAIN;
             return true;
         }
         most = good > most ? good : most;
+        container->chained = !container->chained;
     }
     return pod_fail(error, "container, offset 0x%zX: bad checksum in the block of %u bytes here",
                     most * container->block_size, container->block_size);

@@ -173,8 +173,12 @@ static pod_fit read_variant(pod_cursor *in, void *result)
     if (pod_try_readings(in, read_vehicle, result)) {
         return (pod_fit){.kind = POD_FIT_WHOLLY};
     }
-    pod_reject(in, "the vehicle ends here, %zu bytes before the file does", pod_bytes_left(in));
-    return (pod_fit){POD_FIT_NONE, in->field};
+    if (in->failed) {
+        return (pod_fit){POD_FIT_NONE, in->field};
+    }
+    pod_remark(in, "the vehicle ends %zu bytes before the file does, so it may have been misread",
+               pod_bytes_left(in));
+    return (pod_fit){POD_FIT_PARTLY, in->position};
 }
 
 static bool is_oem(const pod_contents *contents, pod_vehicle *scratch)
