@@ -1,4 +1,4 @@
-/* Every command. main.c lists them in the order that --help shows. */
+/* Every command. */
 #ifndef COMPARE_CLI_COMMANDS_H
 #define COMPARE_CLI_COMMANDS_H
 
@@ -26,5 +26,8 @@ extern const command watch_command;
 extern const command trace_info_command;
 extern const command trace_dump_command;
 extern const command trace_diff_command;
+
+/* NULL-ended, in the order that --help shows. */
+extern const command *const all_commands[];
 
 #endif

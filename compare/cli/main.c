@@ -2,37 +2,13 @@
 #include "compare/version.h"
 #include "emu/base/memory.h"
 #include "emu/base/suggest.h"
+#include "emu/machine/machine.h"
 
+#include <capstone.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* clang-format off */
-static const command *const commands[] = {
-    &verify_command,
-    &bisect_command,
-    &fuzz_command,
-    &derive_command, &coverage_command,
-    &instrument_command,
-    &record_command,
-    &simulate_command,
-    &identify_command,
-    &snapshot_take_command,
-    &snapshot_info_command,
-    &snapshot_peek_command,
-    &snapshot_search_command,
-    &snapshot_diff_command,
-    &watch_command,
-    &call_command,
-    &trace_info_command,
-    &trace_dump_command,
-    &trace_diff_command,
-    &scan_command,
-    &disasm_command,
-    &refs_command,
-    NULL,
-};
-/* clang-format on */
+#include <zlib.h>
 
 /* Whether the command's name is `word`, or starts with it, as "trace info" does with "trace". */
 static bool in_group(const command *listed, const char *word)
@@ -43,7 +19,7 @@ static bool in_group(const command *listed, const char *word)
 
 static bool is_group(const char *word)
 {
-    for (const command *const *listed = commands; *listed != NULL; listed++) {
+    for (const command *const *listed = all_commands; *listed != NULL; listed++) {
         if (in_group(*listed, word) && strcmp((*listed)->name, word) != 0) {
             return true;
         }
@@ -59,7 +35,7 @@ static void print_overview(const char *group, FILE *out)
             "Checks a port of a game's physics against the original executable, word by word.\n"
             "The default original is our own stand-in, not POD.\n\nCommands:\n");
     const char *example = NULL;
-    for (const command *const *listed = commands; *listed != NULL; listed++) {
+    for (const command *const *listed = all_commands; *listed != NULL; listed++) {
         if (group == NULL || in_group(*listed, group)) {
             fprintf(out, "  %-16s %s\n", (*listed)->name, (*listed)->summary);
             example = example != NULL ? example : (*listed)->example;
@@ -74,7 +50,7 @@ static void print_overview(const char *group, FILE *out)
 static const command *find_command(const char *name, problem *why)
 {
     suggestion nearest = {.typed = name};
-    for (const command *const *listed = commands; *listed != NULL; listed++) {
+    for (const command *const *listed = all_commands; *listed != NULL; listed++) {
         if (strcmp((*listed)->name, name) == 0) {
             return *listed;
         }
@@ -116,6 +92,25 @@ static exit_status run_named(int count, char **words, bool help_only, problem *w
                    : command_run(chosen, count, words, why);
 }
 
+static exit_status refuse_leading_option(const char *word, problem *why)
+{
+    suggestion nearest = {.typed = word};
+    suggestion_offer(&nearest, "--help");
+    suggestion_offer(&nearest, "--version");
+    problem_set(why, "unknown option '%s': a command comes first", word);
+    suggestion_append(&nearest, why);
+    return STATUS_BAD_INPUT;
+}
+
+static void print_version(void)
+{
+    int major = 0;
+    int minor = 0;
+    cs_version(&major, &minor);
+    printf("podcheck %s\n%s, Capstone %d.%d, zlib %s\n", PODCHECK_VERSION, machine_engine(), major,
+           minor, zlibVersion());
+}
+
 static exit_status run(int count, char **words, problem *why)
 {
     if (count == 0) {
@@ -123,8 +118,11 @@ static exit_status run(int count, char **words, problem *why)
         return STATUS_BAD_INPUT;
     }
     if (strcmp(words[0], "--version") == 0) {
-        printf("podcheck %s\n", PODCHECK_VERSION);
+        print_version();
         return STATUS_OK;
+    }
+    if (words[0][0] == '-' && !asks_for_help(words[0])) {
+        return refuse_leading_option(words[0], why);
     }
     if (!asks_for_help(words[0])) {
         return run_named(count, words, false, why);
