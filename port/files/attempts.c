@@ -89,7 +89,7 @@ void pod_try_variants(pod_cursor *in, const pod_contents *contents, int32_t stat
     }
 }
 
-bool pod_report(const pod_cursor *in, pod_warnings *warnings, pod_error *error)
+bool pod_hand_over(const pod_cursor *in, pod_warnings *warnings, pod_error *error)
 {
     if (in->failed) {
         return pod_fail(error, "%s", in->error.text);

@@ -31,6 +31,6 @@ void pod_try_variants(pod_cursor *in, const pod_contents *contents, int32_t stat
                       pod_file_reader *read, void *result);
 
 /* Hands the cursor's error or its warnings to the caller. */
-bool pod_report(const pod_cursor *in, pod_warnings *warnings, pod_error *error);
+bool pod_hand_over(const pod_cursor *in, pod_warnings *warnings, pod_error *error);
 
 #endif

@@ -156,7 +156,7 @@ static bool read_contents(const pod_contents *contents, int32_t variant, pod_cir
     pod_cursor in;
     pod_try_variants(&in, contents, variant, read_variant, &reader);
     free(reader.event_types.effect);
-    return pod_report(&in, warnings, error);
+    return pod_hand_over(&in, warnings, error);
 }
 
 pod_circuit *pod_circuit_read(const pod_file *file, pod_warnings *warnings, pod_error *error)

@@ -143,7 +143,7 @@ pod_vec pod_read_vec(pod_cursor *in)
     return vec;
 }
 
-size_t pod_check_count(pod_cursor *in, int64_t count, size_t item_bytes, const char *items)
+size_t pod_count_fits(pod_cursor *in, int64_t count, size_t item_bytes, const char *items)
 {
     if (count < 0 || (item_bytes > 0 && (uint64_t)count > pod_bytes_left(in) / item_bytes)) {
         pod_reject(in, "a count of %lld %s does not fit in the %zu bytes that are left",
@@ -154,7 +154,7 @@ size_t pod_check_count(pod_cursor *in, int64_t count, size_t item_bytes, const c
 
 size_t pod_read_count(pod_cursor *in, size_t item_bytes, const char *items)
 {
-    return pod_check_count(in, pod_read_word(in), item_bytes, items);
+    return pod_count_fits(in, pod_read_word(in), item_bytes, items);
 }
 
 size_t pod_skip_list(pod_cursor *in, size_t item_bytes, const char *items)

@@ -67,7 +67,7 @@ pod_vec pod_read_vec(pod_cursor *in);
 
 /* A count of items of at least `item_bytes` each, which must fit in the rest of the file. */
 size_t pod_read_count(pod_cursor *in, size_t item_bytes, const char *items);
-size_t pod_check_count(pod_cursor *in, int64_t count, size_t item_bytes, const char *items);
+size_t pod_count_fits(pod_cursor *in, int64_t count, size_t item_bytes, const char *items);
 size_t pod_skip_list(pod_cursor *in, size_t item_bytes, const char *items); /* gives the count */
 uint32_t pod_read_index(pod_cursor *in, size_t count, const char *item);
 

@@ -27,7 +27,7 @@ static void skip_each(pod_cursor *in, const char *items, void (*skip_item)(pod_c
 static void skip_visible_sectors(pod_cursor *in)
 {
     const int32_t count = pod_read_word(in); /* -1 is every sector */
-    pod_skip_words(in, pod_check_count(in, count > 0 ? count : 0, WORD, "sectors"));
+    pod_skip_words(in, pod_count_fits(in, count > 0 ? count : 0, WORD, "sectors"));
 }
 
 static void skip_scenery_object(pod_cursor *in)
@@ -96,7 +96,7 @@ static void skip_solid_animation(pod_cursor *in)
     const size_t objects = pod_read_count(in, POD_MESH_BYTES, "objects");
     pod_read_text(in);
     skip_meshes(in, objects, named);
-    skip_items(in, pod_check_count(in, (int64_t)frames * (int64_t)objects, WORD, "keys"), skip_key);
+    skip_items(in, pod_count_fits(in, (int64_t)frames * (int64_t)objects, WORD, "keys"), skip_key);
 }
 
 static void skip_sprite_frame(pod_cursor *in)

@@ -199,7 +199,7 @@ static bool read_contents(const pod_contents *contents, int32_t variant, pod_veh
                         "physics block), whose layout is not supported; use POD Gold's file",
                         pod_offset_of(contents, pod_part_position(&in, 0)));
     }
-    return pod_report(&in, warnings, error);
+    return pod_hand_over(&in, warnings, error);
 }
 
 pod_vehicle *pod_vehicle_read(const pod_file *file, pod_warnings *warnings, pod_error *error)
