@@ -24,6 +24,7 @@ const command *const all_commands[] = {
     &snapshot_search_command,
     &snapshot_diff_command,
     &instrument_command,
+    &inspect_command,
     NULL,
 };
 /* clang-format on */

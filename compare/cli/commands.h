@@ -16,6 +16,7 @@ extern const command scan_command;
 extern const command disasm_command;
 extern const command refs_command;
 extern const command identify_command;
+extern const command inspect_command;
 extern const command snapshot_take_command;
 extern const command snapshot_info_command;
 extern const command snapshot_peek_command;
