@@ -12,6 +12,7 @@ typedef struct {
     program *original; /* NULL to use the recordings alone */
     port_library *port;
     settings changes;
+    const char *game; /* where race files find circuits and vehicles by name; or NULL */
 } subject;
 
 /* The ways that words are copied. */

@@ -170,7 +170,7 @@ const command bisect_command = {
     .options =
         (const option_spec *const[]){ORIGINAL_OPTIONS, &port_option, SETTING_OPTIONS, &only_option,
                                      &all_option, &output_option, &no_reproducer_option,
-                                     &jobs_option, &json_option, NULL},
+                                     &jobs_option, &game_option, &json_option, NULL},
     .max_operands = ANY_NUMBER,
     .run = run_bisect,
 };

@@ -100,7 +100,7 @@ const command coverage_command = {
     .example = "podcheck coverage --routine collision_pass --missed",
     .options = (const option_spec *const[]){ORIGINAL_OPTIONS, &port_option, SETTING_OPTIONS,
                                             &routine_option, &missed_option, &drcov_option,
-                                            &jobs_option, &json_option, NULL},
+                                            &jobs_option, &game_option, &json_option, NULL},
     .max_operands = ANY_NUMBER,
     .run = run_coverage,
 };

@@ -201,9 +201,9 @@ const command derive_command = {
     .details = "The port runs each race. --states and --cases run the original, and write JSON "
                "Lines.",
     .example = "podcheck derive --check",
-    .options =
-        (const option_spec *const[]){&output_option, &check_option, &states_option, &cases_option,
-                                     &calls_option, ORIGINAL_OPTIONS, &json_option, NULL},
+    .options = (const option_spec *const[]){&output_option, &check_option, &states_option,
+                                            &cases_option, &calls_option, ORIGINAL_OPTIONS,
+                                            &game_option, &json_option, NULL},
     .max_operands = ANY_NUMBER,
     .run = run_derive,
 };

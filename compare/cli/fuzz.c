@@ -162,7 +162,7 @@ const command fuzz_command = {
     .options =
         (const option_spec *const[]){&from_option, &seed_option, &cases_option, &seconds_option,
                                      &findings_option, &keep_option, ORIGINAL_OPTIONS, &port_option,
-                                     &jobs_option, &json_option, NULL},
+                                     &jobs_option, &game_option, &json_option, NULL},
     .max_operands = ANY_NUMBER,
     .run = run_fuzz,
 };

@@ -155,6 +155,7 @@ static exit_status run_import(const invocation *typed, problem *why)
         option_given(typed, &no_snapshot_option) ? NULL : with_extension(path, SNAPSHOT_EXTENSION);
     const import_def def = {.log = log,
                             .race = typed->operand_count > 0 ? typed->operands[0] : NULL,
+                            .game = option_value(typed, &game_option),
                             .output = path,
                             .snapshot = memory};
     subject parts = {0};
@@ -203,8 +204,8 @@ const command record_command = {
         "With --from, RACE is optional: it is the race that was played, for the port's level.",
     .example = "podcheck record traces/oval-pack.race -o pack.podtrace",
     .options = (const option_spec *const[]){&output_option, &calls_option, &from_option,
-                                            &no_snapshot_option, ORIGINAL_OPTIONS, SETTING_OPTIONS,
-                                            &json_option, NULL},
+                                            &no_snapshot_option, &game_option, ORIGINAL_OPTIONS,
+                                            SETTING_OPTIONS, &json_option, NULL},
     .min_operands = 0,
     .max_operands = 1,
     .run = run_record,
@@ -217,8 +218,8 @@ const command simulate_command = {
     .details =
         "The trace is marked as the port's own, and never counts as a recording of the original.",
     .example = "podcheck simulate traces/oval-pack.race -o mine.podtrace",
-    .options = (const option_spec *const[]){&output_option, &port_option, SETTING_OPTIONS,
-                                            &json_option, NULL},
+    .options = (const option_spec *const[]){&output_option, &game_option, &port_option,
+                                            SETTING_OPTIONS, &json_option, NULL},
     .min_operands = 1,
     .max_operands = 1,
     .run = run_simulate,

@@ -34,6 +34,8 @@ const option_spec only_option = {
     .name = "only", .value = "steps|calls", .help = "make one of the two checks"};
 const option_spec jobs_option = {
     .name = "jobs", .letter = 'j', .value = "N", .help = "how many at once (default: all cores)"};
+const option_spec game_option = {
+    .name = "game", .value = "FOLDER", .help = "where races find circuits and vehicles by name"};
 
 static bool add_setting(settings *changes, const given_option *given, problem *why)
 {
@@ -63,7 +65,7 @@ program *subject_open_program(const invocation *typed, const char *image, proble
 
 bool subject_open(subject *parts, const invocation *typed, bool with_original, problem *why)
 {
-    *parts = (subject){0};
+    *parts = (subject){.game = option_value(typed, &game_option)};
     for (size_t i = 0; i < typed->option_count; i++) {
         if (!add_setting(&parts->changes, &typed->options[i], why)) {
             return false;
@@ -86,7 +88,8 @@ void subject_close(subject *parts)
 
 static bool is_subject_option(const option_spec *option)
 {
-    static const option_spec *const all[] = {ORIGINAL_OPTIONS, &port_option, SETTING_OPTIONS};
+    static const option_spec *const all[] = {ORIGINAL_OPTIONS, &port_option, &game_option,
+                                             SETTING_OPTIONS};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         if (all[i] == option) {
             return true;

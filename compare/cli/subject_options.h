@@ -7,7 +7,7 @@
 
 extern const option_spec image_option, profile_option, any_image_option, port_option;
 extern const option_spec damage_option, part_health_option, set_option;
-extern const option_spec only_option, jobs_option;
+extern const option_spec only_option, jobs_option, game_option;
 
 #define ORIGINAL_OPTIONS &image_option, &profile_option, &any_image_option
 #define SETTING_OPTIONS &damage_option, &part_health_option, &set_option

@@ -148,10 +148,10 @@ const command verify_command = {
     .summary = "Compare the port with the original, in every step and every call",
     .details = "Without an argument, it checks the bundled traces. A race file is recorded first.",
     .example = "podcheck verify traces/oval-pack.podtrace --damage sector --part-health 100000",
-    .options =
-        (const option_spec *const[]){ORIGINAL_OPTIONS, &no_original_option, &port_option,
-                                     &use_port_option, SETTING_OPTIONS, &only_option, &jobs_option,
-                                     &shard_option, &junit_option, &json_option, NULL},
+    .options = (const option_spec *const[]){ORIGINAL_OPTIONS, &no_original_option, &port_option,
+                                            &use_port_option, SETTING_OPTIONS, &only_option,
+                                            &jobs_option, &shard_option, &junit_option,
+                                            &game_option, &json_option, NULL},
     .max_operands = ANY_NUMBER,
     .run = run_verify,
 };

@@ -177,7 +177,7 @@ bool derive_race(const subject *parts, const corpus_entry *entry, derivation *ma
 {
     *made = (derivation){.name = entry->name};
     deriver work = {.made = made};
-    bool done = script_open(&work.plot, entry->path, why) &&
+    bool done = script_open(&work.plot, entry->path, parts->game, why) &&
                 start_port(&work, parts, entry->path, why) && open_files(&work, why) &&
                 write_files(&work, why);
     for (size_t i = 0; i < DERIVED_FILES && work.file[i] != NULL; i++) {

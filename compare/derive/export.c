@@ -215,7 +215,7 @@ run_status export_race(const subject *parts, const corpus_entry *entry, const ex
                        problem *why)
 {
     exporter work = {.def = def};
-    run_status status = script_open(&work.plot, entry->path, why)
+    run_status status = script_open(&work.plot, entry->path, parts->game, why)
                             ? rig_open(&work.bench, parts, &work.plot.header, why)
                             : RUN_REFUSED;
     if (status == RUN_OK) {

@@ -24,12 +24,12 @@ typedef struct {
 typedef struct {
     const route *line;
     driver_style style;
-    uint32_t car;
     rng random;
     driver_mood mood;
     double offset; /* metres left of the route that it is steering for */
     route_mark mark;
     vec3 last_place;
+    uint32_t car;
     int32_t put_backs; /* that it knows of; -1 before its first look */
     double seconds_blocked, seconds_reversing;
 } driver;

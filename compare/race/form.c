@@ -128,3 +128,13 @@ bool form_vector(form *in, const char *key, double low, double high, vec3 *value
     const ini_entry *entry = form_entry(in, key);
     return entry && form_check(in, entry, parse_list(entry->value, 3, low, high, value, in->why));
 }
+
+void form_file(form *in, const char *key, const ini_entry **entry)
+{
+    const ini_entry *found = form_entry(in, key);
+    if (found && found->value[0] == '\0') {
+        form_refuse(in, key, "it is empty. Give a path or a name");
+    } else if (found) {
+        *entry = found;
+    }
+}

@@ -39,6 +39,9 @@ bool form_choice(form *in, const char *key, const char *const *choices, uint32_t
 bool form_point(form *in, const char *key, double limit, vec3 *value); /* x and y */
 bool form_vector(form *in, const char *key, double low, double high, vec3 *value);
 
+/* The entry of a key that names a file or a folder, which must not be empty. */
+void form_file(form *in, const char *key, const ini_entry **entry);
+
 /* True if the key's value is this word, in any letter case. */
 bool form_says(const form *in, const char *key, const char *word);
 

@@ -28,9 +28,8 @@ static void square_up(pod_car *car, vec3 size)
     }
 }
 
-static pod_car build_car(const car_plan *plan)
+static pod_car build_car(const car_plan *plan, pod_car car)
 {
-    pod_car car = pod_default_car();
     for (size_t i = 0; i < POD_WHEELS; i++) {
         multiply(&car.wheel[i].grip, plan->grip);
         multiply(&car.wheel[i].traction, plan->grip);
@@ -38,11 +37,15 @@ static pod_car build_car(const car_plan *plan)
     for (size_t i = 0; i < POD_TORQUE_POINTS; i++) {
         multiply(&car.engine.torque[i], plan->power);
     }
-    pod_car_resize(&car, vec3_to_fixed(plan->size));
-    square_up(&car, plan->size);
+    if (plan->size.x > 0) {
+        pod_car_resize(&car, vec3_to_fixed(plan->size));
+    }
+    if (!plan->vehicle) {
+        square_up(&car, plan->size);
+    }
     /* After the power, because this keeps the torque at the wheels within a word. */
-    pod_car_reweigh(&car, pod_fixed_from_double(plan->mass));
-    car.drive = plan->drive;
+    pod_car_reweigh(&car, plan->mass > 0 ? pod_fixed_from_double(plan->mass) : car.mass);
+    car.drive = plan->drive != 0 ? plan->drive : car.drive;
     car.body.full_health = (int32_t)plan->part_health;
     return car;
 }
@@ -64,10 +67,6 @@ static bool find_grid_place(const ribbon *road, int64_t place, road_frame *frame
 static bool find_place(const ribbon *road, const car_plan *plan, double ride_height,
                        road_frame *frame)
 {
-    if (plan->place == PLACE_EXACT) {
-        *frame = (road_frame){.place = plan->position, .forward = {1, 0, 0}, .up = VEC3_UP};
-        return true;
-    }
     const double start = plan->piece ? ribbon_distance_to(road, plan->piece) : 0;
     if (plan->place == PLACE_GRID ? !find_grid_place(road, plan->grid, frame)
                                   : !ribbon_frame(road, start + plan->along, plan->offset, frame)) {
@@ -87,21 +86,54 @@ static void turn_car(const car_plan *plan, road_frame *frame)
     frame->up = vec3_turn(vec3_cross(right, frame->forward), right, plan->roll);
 }
 
-bool grid_make_car(const char *path, const ribbon *road, const car_plan *plan, pod_car *car,
-                   problem *why)
+static road_frame exact_frame(const car_plan *plan)
 {
-    *car = build_car(plan);
-    road_frame frame;
-    if (!find_place(road, plan, pod_fixed_to_double(car->position.z), &frame)) {
-        return fail(why, "%s:%u: the car is beyond the road, which runs from %.1f to %.1f m", path,
-                    plan->place_line, road->slices[0].from.distance,
-                    road->slices[road->count - 1].to.distance);
-    }
+    return (road_frame){.place = plan->position, .forward = {1, 0, 0}, .up = VEC3_UP};
+}
+
+static void stand_car(const car_plan *plan, road_frame frame, pod_car *car)
+{
     turn_car(plan, &frame);
     car->position = vec3_to_fixed(frame.place);
     car->axes.forward = vec3_to_fixed(frame.forward);
     car->axes.up = vec3_to_fixed(frame.up);
     car->velocity = vec3_to_fixed(vec3_move(plan->velocity, frame.forward, plan->speed));
     car->rotation = vec3_to_fixed(vec3_scale(plan->rotation, RADIANS_PER_DEGREE));
+}
+
+bool grid_make_circuit_car(const char *path, const pod_course *circuit, const car_plan *plan,
+                           pod_car *car, problem *why)
+{
+    *car = build_car(plan, *car);
+    road_frame frame = exact_frame(plan);
+    if (plan->place == PLACE_GRID) {
+        if ((size_t)plan->grid >= circuit->start_count) {
+            return fail(why,
+                        "%s:%u: the circuit has no start place %d: its last is %zu. Race fewer "
+                        "cars, or give this one a position",
+                        path, plan->place_line, (int)plan->grid, circuit->start_count - 1);
+        }
+        const pod_spot *start = &circuit->starts[plan->grid];
+        frame.forward = vec3_from_fixed(start->forward);
+        frame.up = vec3_from_fixed(start->up);
+        frame.place = vec3_move(vec3_from_fixed(start->position), frame.up,
+                                pod_fixed_to_double(car->position.z));
+    }
+    stand_car(plan, frame, car);
+    return true;
+}
+
+bool grid_make_car(const char *path, const ribbon *road, const car_plan *plan, pod_car *car,
+                   problem *why)
+{
+    *car = build_car(plan, *car);
+    road_frame frame = exact_frame(plan);
+    if (plan->place != PLACE_EXACT &&
+        !find_place(road, plan, pod_fixed_to_double(car->position.z), &frame)) {
+        return fail(why, "%s:%u: the car is beyond the road, which runs from %.1f to %.1f m", path,
+                    plan->place_line, road->slices[0].from.distance,
+                    road->slices[road->count - 1].to.distance);
+    }
+    stand_car(plan, frame, car);
     return true;
 }

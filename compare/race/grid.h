@@ -4,6 +4,11 @@
 
 #include "compare/race/ribbon.h"
 
+#include <podphys/course.h>
+
+/* Both start from the vehicle, or the default car, that is in `car`. */
+bool grid_make_circuit_car(const char *path, const pod_course *circuit, const car_plan *plan,
+                           pod_car *car, problem *why);
 bool grid_make_car(const char *path, const ribbon *road, const car_plan *plan, pod_car *car,
                    problem *why);
 

@@ -55,12 +55,14 @@ static void read_frames(form *in, race_plan *plan)
 
 static bool read_race(const race_sections *sections, race_plan *plan, problem *why)
 {
-    static const char *const keys[] = {"format", "about",   "damage", "part_health", "laps",
-                                       "steps",  "seconds", "seed",   "frame_ms",    NULL};
+    static const char *const keys[] = {"format",   "about", "damage",  "part_health",
+                                       "laps",     "steps", "seconds", "seed",
+                                       "frame_ms", "game",  NULL};
     static const char *const modes[] = {"off", "global", "sector", NULL};
     form in = form_open(sections->file, sections->race, keys, why);
     const ini_entry *about = form_entry(&in, "about");
     plan->about = about ? about->value : "";
+    form_file(&in, "game", &plan->game);
     form_choice(&in, "damage", modes, &plan->damage_mode);
     form_integer(&in, "part_health", 1, INT32_MAX, &plan->part_health);
     form_integer(&in, "laps", 1, POD_MAX_LAPS, &plan->laps);

@@ -49,6 +49,8 @@ typedef struct {
 } piece_plan;
 
 typedef struct {
+    const ini_entry *circuit; /* or NULL; with one, there are no pieces */
+    uint32_t direction, difficulty;
     bool is_closed;
     vec3 start;
     double heading;
@@ -77,7 +79,8 @@ typedef enum {
 } place_kind;
 
 typedef struct {
-    double mass;
+    const ini_entry *vehicle; /* or NULL */
+    double mass;              /* this, size and drive are 0 to keep the vehicle's own */
     vec3 size;
     int32_t drive;
     double grip, power;
@@ -102,6 +105,7 @@ typedef struct {
 /* Its texts belong to the ini_file that it was read from. */
 typedef struct {
     const char *about;
+    const ini_entry *game; /* or NULL */
     uint32_t damage_mode;
     int64_t part_health, laps, seed;
     int64_t steps;                         /* 0 if not given */

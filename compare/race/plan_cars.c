@@ -7,7 +7,7 @@
 
 #define SHARED_KEYS                                                                     \
     "mass", "size", "drive", "grip", "power", "part_health", "speed", "driver", "pace", \
-        "aggression", "lane"
+        "aggression", "lane", "vehicle"
 
 enum {
     FASTEST = 128,
@@ -18,6 +18,7 @@ static void read_build(form *in, car_plan *car)
 {
     static const char *const drives[] = {"all", "front", "rear", NULL};
     uint32_t drive = 0;
+    form_file(in, "vehicle", &car->vehicle);
     form_real(in, "mass", 100, 10000, &car->mass);
     form_vector(in, "size", 0.5, 8, &car->size);
     if (form_choice(in, "drive", drives, &drive)) {
@@ -73,6 +74,9 @@ static void read_place(form *in, const track_plan *track, car_plan *car)
 {
     static const char *const road_keys[] = {"piece", "along", "offset"};
     for (size_t i = 0; i < sizeof road_keys / sizeof *road_keys; i++) {
+        if (track->circuit) {
+            form_refuse(in, road_keys[i], "on a circuit, place a car by 'grid' or 'position'");
+        }
         form_at_most_one(in, (const char *const[]){"grid", "position", road_keys[i], NULL});
         car->place = form_has(in, road_keys[i]) ? PLACE_ROAD : car->place;
     }
@@ -96,6 +100,14 @@ static void read_place(form *in, const track_plan *track, car_plan *car)
     form_vector(in, "rotation", -FASTEST_ROTATION, FASTEST_ROTATION, &car->rotation);
 }
 
+static void fill_in_build(car_plan *car)
+{
+    if (!car->vehicle) {
+        car->mass = car->mass > 0 ? car->mass : 1100;
+        car->size = car->size.x > 0 ? car->size : (vec3){4, 1.9, 1};
+    }
+}
+
 static bool read_car(const race_sections *sections, uint32_t number, race_plan *plan, problem *why)
 {
     static const char *const keys[] = {SHARED_KEYS, "grid",     "piece",    "along",
@@ -111,6 +123,7 @@ static bool read_car(const race_sections *sections, uint32_t number, race_plan *
 
     form in = form_open(file, section, keys, why);
     read_shared(&in, car);
+    fill_in_build(car);
     read_place(&in, &plan->track, car);
     if (script && car->driver != DRIVER_SCRIPT) {
         form_refuse(&in, "driver", "this car has a [script], so its driver can only be 'script'");
@@ -165,9 +178,6 @@ bool plan_read_cars(const race_sections *sections, race_plan *plan, problem *why
 {
     static const char *const keys[] = {"count", SHARED_KEYS, NULL};
     car_plan usual = {
-        .mass = 1100,
-        .size = {4, 1.9, 1},
-        .drive = POD_DRIVE_ALL,
         .grip = 1,
         .power = 1,
         .part_health = plan->part_health,

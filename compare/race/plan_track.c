@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define ROAD_KEYS "width", "slipperiness", "walls", "left_wall", "right_wall"
+#define SHAPE_KEYS "closed", "start", "heading", "height", ROAD_KEYS
 
 static void read_wall(form *in, const char *key, double *height)
 {
@@ -140,9 +141,29 @@ static void add_default_pieces(track_plan *track)
     add_straight(track, 60);
 }
 
+static bool read_circuit(form *in, track_plan *track)
+{
+    static const char *const own_keys[] = {SHAPE_KEYS};
+    static const char *const directions[] = {"forward", "reverse", NULL};
+    static const char *const difficulties[] = {"easy", "medium", "hard", NULL};
+    for (size_t i = 0; i < COUNT_OF(own_keys); i++) {
+        form_refuse(in, own_keys[i], "the circuit's file decides this. Leave it out");
+    }
+    form_choice(in, "direction", directions, &track->direction);
+    form_choice(in, "difficulty", difficulties, &track->difficulty);
+    for (size_t i = 0; !in->failed && i < in->file->section_count; i++) {
+        const ini_section *section = &in->file->sections[i];
+        if (strcmp(section->kind, "piece") == 0) {
+            return fail(in->why, "%s:%u: a track is a circuit (line %u) or pieces, not both",
+                        in->file->path, section->line, track->circuit->line);
+        }
+    }
+    return !in->failed;
+}
+
 bool plan_read_track(const race_sections *sections, track_plan *track, problem *why)
 {
-    static const char *const keys[] = {"closed", "start", "heading", "height", ROAD_KEYS, NULL};
+    static const char *const keys[] = {SHAPE_KEYS, "circuit", "direction", "difficulty", NULL};
     const ini_file *file = sections->file;
     track->is_closed = true;
     track->plain = (piece_plan){
@@ -154,6 +175,12 @@ bool plan_read_track(const race_sections *sections, track_plan *track, problem *
         .repair_seconds = 0.5,
     };
     form in = form_open(file, sections->track, keys, why);
+    form_file(&in, "circuit", &track->circuit);
+    if (track->circuit) {
+        return read_circuit(&in, track);
+    }
+    form_refuse(&in, "direction", "only a track with a 'circuit' has one");
+    form_refuse(&in, "difficulty", "only a track with a 'circuit' has one");
     form_switch(&in, "closed", &track->is_closed);
     form_point(&in, "start", RACE_MAX_REACH, &track->start);
     form_real(&in, "heading", -360, 360, &track->heading);

@@ -1,6 +1,7 @@
 #include "compare/race/compiled.h"
 
 #include "compare/race/grid.h"
+#include "compare/race/imports.h"
 #include "compare/race/scenery.h"
 #include "emu/base/path.h"
 #include "emu/base/text.h"
@@ -29,13 +30,9 @@ static route *make_route(const ribbon *road)
     return line;
 }
 
-static bool build_level(race *loaded, const scenery *built, const pod_car *cars, problem *why)
+static pod_level_def level_of(const scenery *built)
 {
     pod_level_def def = pod_default_level_def();
-    def.damage_mode = (int32_t)loaded->plan.damage_mode;
-    def.laps = (int32_t)loaded->plan.laps;
-    def.cars = cars;
-    def.car_count = loaded->plan.car_count;
     def.roads = built->roads;
     def.road_count = built->road_count;
     def.walls = built->walls;
@@ -46,6 +43,19 @@ static bool build_level(race *loaded, const scenery *built, const pod_car *cars,
     def.spot_count = built->spot_count;
     def.zones = built->zones;
     def.zone_count = built->zone_count;
+    return def;
+}
+
+/* `def` holds the track. */
+static bool build_level(race *loaded, pod_level_def def, const pod_car *cars, problem *why)
+{
+    def.damage_mode = (int32_t)loaded->plan.damage_mode;
+    def.laps = (int32_t)loaded->plan.laps;
+    def.cars = cars;
+    def.car_count = loaded->plan.car_count;
+    const int64_t gates = (int64_t)def.gate_count;
+    loaded->facts.gates_to_finish =
+        (int32_t)(loaded->plan.track.is_closed ? gates * def.laps + 1 : gates);
     pod_error error;
     return pod_level_build(&def, &loaded->facts.level, &error) ||
            fail(why, "%s: %s", loaded->file.path, error.text);
@@ -77,23 +87,19 @@ static void set_limits(race *loaded, double lap_length)
         (uint64_t)(plan->steps > 0 && plan->steps < steps ? plan->steps : steps);
 }
 
-static bool compile(race *loaded, problem *why)
+static bool compile_pieces(race *loaded, pod_car *cars, problem *why)
 {
     const char *path = loaded->file.path;
     const race_plan *plan = &loaded->plan;
     ribbon road;
     scenery built = {0};
-    pod_car cars[POD_MAX_CARS];
     bool is_valid = ribbon_build(path, &plan->track, &road, why);
     for (uint32_t i = 0; is_valid && i < plan->car_count; i++) {
         is_valid = grid_make_car(path, &road, &plan->cars[i], &cars[i], why);
     }
     is_valid = is_valid && scenery_build(path, &road, &built, why) &&
-               build_level(loaded, &built, cars, why);
+               build_level(loaded, level_of(&built), cars, why);
     if (is_valid) {
-        const int64_t gates = (int64_t)built.gate_count;
-        loaded->facts.gates_to_finish =
-            (int32_t)(plan->track.is_closed ? gates * plan->laps + 1 : gates);
         loaded->line = make_route(&road);
         set_limits(loaded, road.lap_length);
     }
@@ -102,12 +108,43 @@ static bool compile(race *loaded, problem *why)
     return is_valid;
 }
 
+static bool compile_circuit(race *loaded, const pod_course *circuit, pod_car *cars, problem *why)
+{
+    for (uint32_t i = 0; i < loaded->plan.car_count; i++) {
+        if (!grid_make_circuit_car(loaded->file.path, circuit, &loaded->plan.cars[i], &cars[i],
+                                   why)) {
+            return false;
+        }
+    }
+    double lap_length = 0;
+    loaded->line = imports_route(circuit, &lap_length);
+    set_limits(loaded, lap_length);
+    pod_level_def def = pod_default_level_def();
+    pod_course_fill_level(circuit, &def);
+    return build_level(loaded, def, cars, why);
+}
+
+static bool compile(race *loaded, const char *game, problem *why)
+{
+    imports files;
+    const bool is_valid = imports_load(loaded->file.path, &loaded->plan, game, &files, why) &&
+                          (files.course ? compile_circuit(loaded, files.course, files.car, why)
+                                        : compile_pieces(loaded, files.car, why));
+    pod_course_free(files.course);
+    return is_valid;
+}
+
 race *race_load(const char *path, problem *why)
+{
+    return race_load_in_game(path, NULL, why);
+}
+
+race *race_load_in_game(const char *path, const char *game, problem *why)
 {
     race *loaded = allocate(1, sizeof *loaded);
     loaded->text = text_read(path, why);
     if (!loaded->text || !ini_from_text(path, loaded->text, &loaded->file, why) ||
-        !plan_read(&loaded->file, &loaded->plan, why) || !compile(loaded, why)) {
+        !plan_read(&loaded->file, &loaded->plan, why) || !compile(loaded, game, why)) {
         race_free(loaded);
         return NULL;
     }

@@ -12,6 +12,9 @@
 typedef struct race race;
 
 race *race_load(const char *path, problem *why);
+
+/* Finds named circuits and vehicles in this folder, or with NULL in the race's own `game`. */
+race *race_load_in_game(const char *path, const char *game, problem *why);
 void race_free(race *loaded); /* NULL is allowed */
 
 typedef struct {

@@ -60,7 +60,7 @@ static bool load_race(import_job *job, problem *why)
     if (job->def->race == NULL) {
         return true;
     }
-    job->played = race_load(job->def->race, why);
+    job->played = race_load_in_game(job->def->race, job->def->game, why);
     if (job->played == NULL) {
         return false;
     }

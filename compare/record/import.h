@@ -7,6 +7,7 @@
 typedef struct {
     const char *log;
     const char *race; /* gives the port its level; or NULL */
+    const char *game; /* as for race_load_in_game */
     const char *output;
     const char *snapshot; /* beside the output; NULL if the profile reaches step 0 by itself */
 } import_def;

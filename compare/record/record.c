@@ -153,7 +153,7 @@ static run_status run_to_end(recorder *work, problem *why)
 
 static run_status record_all(recorder *work, const subject *parts, problem *why)
 {
-    if (!script_open(&work->plot, work->def->source, why)) {
+    if (!script_open(&work->plot, work->def->source, parts->game, why)) {
         return RUN_REFUSED;
     }
     run_status status = rig_open(&work->bench, parts, &work->plot.header, why);

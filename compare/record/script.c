@@ -9,9 +9,9 @@ state_view runner_view(rig *bench)
                                 : port_view(bench->stepper);
 }
 
-static bool open_race(script *plot, const char *path, problem *why)
+static bool open_race(script *plot, const char *path, const char *game, problem *why)
 {
-    plot->planned = race_load(path, why);
+    plot->planned = race_load_in_game(path, game, why);
     if (plot->planned == NULL) {
         return false;
     }
@@ -38,11 +38,11 @@ static bool open_trace(script *plot, const char *path, problem *why)
     return playback_open(&plot->tape, plot->trace, 0, why);
 }
 
-bool script_open(script *plot, const char *path, problem *why)
+bool script_open(script *plot, const char *path, const char *game, problem *why)
 {
     *plot = (script){0};
     return path_has_extension(path, TRACE_EXTENSION) ? open_trace(plot, path, why)
-                                                     : open_race(plot, path, why);
+                                                     : open_race(plot, path, game, why);
 }
 
 void script_close(script *plot)

@@ -20,8 +20,8 @@ typedef struct {
     playback tape;
 } script;
 
-/* Close it also after a failure. */
-bool script_open(script *plot, const char *path, problem *why);
+/* Close it also after a failure. `game` is as for race_load_in_game. */
+bool script_open(script *plot, const char *path, const char *game, problem *why);
 void script_close(script *plot);
 
 /* Brings the rig to step 0. */
