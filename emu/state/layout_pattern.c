@@ -3,6 +3,7 @@
 #include "emu/state/layout.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -64,6 +65,20 @@ bool layout_selects(const layout *words, const char *pattern, uint32_t word)
     return name_matches(pattern, name);
 }
 
+/* A name's start up to a dot is a pattern too. `best` keeps the text of the nearest so far. */
+static void offer_with_groups(suggestion *nearest, const char *name, char best[FIELD_NAME_SIZE])
+{
+    char group[FIELD_NAME_SIZE];
+    snprintf(group, sizeof group, "%s", name);
+    for (char *end = group + strlen(group); end != NULL; end = strrchr(group, '.')) {
+        *end = '\0';
+        suggestion_offer(nearest, group);
+        if (nearest->best == group) {
+            nearest->best = memcpy(best, group, sizeof group);
+        }
+    }
+}
+
 bool layout_check_pattern(const layout *words, const char *pattern, problem *why)
 {
     for (uint32_t word = 0; word < layout_word_count(words); word++) {
@@ -79,8 +94,9 @@ bool layout_check_pattern(const layout *words, const char *pattern, problem *why
     if (car >= (long)words->cars) {
         return fail(why, "'%s' names a car, and the cars are 0 to %u", pattern, words->cars - 1);
     }
+    char best[FIELD_NAME_SIZE];
     for (uint32_t i = 0; i < words->global_count + words->car_field_count; i++) {
-        suggestion_offer(&nearest, words->fields[i].name);
+        offer_with_groups(&nearest, words->fields[i].name, best);
     }
     problem_set(why, "no field matches '%s'", pattern);
     suggestion_append(&nearest, why);

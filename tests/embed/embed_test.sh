@@ -10,15 +10,17 @@ block() {
     awk -v wanted="$1" '/^```/ { fences++; next } fences == 2 * wanted - 1' notes/embedding.md
 }
 
-mapfile -t sources < <(find port -name '*.c')
-"${CC:-cc}" -std=c11 -shared -fPIC -Iport/include -o "$work/libpodphys.so" "${sources[@]}" -lm
-link=(-Iport/include -Wall -Wextra -Werror -L"$work" "-Wl,-rpath,$work" -lpodphys)
+read -ra sanitizers <<<"$(grep -o -- '-fsanitize=[a-z,]*' "${PODCHECK_BUILD:-build}/settings/compile" || true)"
+link=("${sanitizers[@]}" "${PODCHECK_BUILD:-build}/libpodphys.a" -lm)
+check=(-Iport/include -pedantic -Wall -Wextra -Werror -c)
 
 diff <(block 1) tests/embed/example.c
-"${CC:-cc}" -std=c11 -o "$work/c" tests/embed/example.c "${link[@]}"
-clang++ -std=c++11 -pedantic -nostdlib++ -x c++ -o "$work/c++" tests/embed/example.c "${link[@]}"
-diff <(block 3) <("$work/c")
-diff <(block 3) <("$work/c++")
+"${CC:-cc}" -std=c11 "${check[@]}" -o "$work/c.o" tests/embed/example.c
+clang++ -std=c++11 -fno-exceptions "${check[@]}" -x c++ -o "$work/c++.o" tests/embed/example.c
+for language in c c++; do
+    "${CC:-cc}" -o "$work/$language" "$work/$language.o" "${link[@]}"
+    diff <(block 3) <("$work/$language")
+done
 
 for header in port/include/podphys/*.h compare/include/*.h; do
     clang++ -std=c++11 -pedantic -Wall -Werror -fsyntax-only -Iport/include -x c++ "$header"
