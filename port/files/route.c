@@ -2,6 +2,7 @@
 #include "circuit.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LANE_BYTES = 4 * POD_WORD_BYTES,
@@ -184,5 +185,5 @@ void pod_clear_route(pod_route *route)
     free(route->points);
     free(route->lanes);
     free(route->lap);
-    *route = (pod_route){0};
+    memset(route, 0, sizeof *route);
 }
