@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 /* Gives the pattern without a leading "car3.", and that car or NO_CAR. "car3" alone is all of
