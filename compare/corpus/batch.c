@@ -39,6 +39,7 @@ static void check_race(void *user, size_t race)
     } else {
         outcome_stop(found, verdict_for(status), &why);
     }
+    recording_blame_race(&made, &run->races->entries[race], &found->stop);
     recording_release(&made);
 }
 

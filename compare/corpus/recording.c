@@ -105,6 +105,13 @@ run_status recording_obtain(const subject *parts, const corpus_entry *entry, rec
     return record_trace(&unchanged, &def, &totals, why);
 }
 
+void recording_blame_race(const recording *made, const corpus_entry *entry, problem *why)
+{
+    if (made->temporary && strncmp(why->text, made->path, strlen(made->path)) == 0) {
+        problem_set(why, "%s%s", entry->path, why->text + strlen(made->path));
+    }
+}
+
 void recording_release(recording *made)
 {
     if (made->temporary) {

@@ -14,6 +14,10 @@ typedef struct {
  * podcheck changes. Others last until recording_release. */
 run_status recording_obtain(const subject *parts, const corpus_entry *entry, recording *made,
                             problem *why);
+
+/* If a message starts with a temporary recording's path, puts the race file's in its place. */
+void recording_blame_race(const recording *made, const corpus_entry *entry, problem *why);
+
 void recording_release(recording *made);
 
 #endif

@@ -193,6 +193,7 @@ static void survey_race(void *user, size_t race)
         report->status = run_trace(&run, all->parts, made.path, &report->why);
         free(run.marked);
     }
+    recording_blame_race(&made, &all->races->entries[race], &report->why);
     recording_release(&made);
 }
 

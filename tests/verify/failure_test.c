@@ -177,6 +177,7 @@ static void bad_input_gets_one_message(void **state)
                      "typo.ini:", "'convention'");
     assert_one_error(run_podcheck("verify", scratch_text("typo.race", "[race]\nlapz = 2\n")),
                      "typo.race:2", "'laps'");
+    assert_contains(run_podcheck("verify", shunt_race(), "--set", "mas=3").err, shunt_race());
     assert_one_error(run_podcheck("verify", shunt_trace(), "--set", "mas=3"), "--set mas=3",
                      "'mass'");
     assert_one_error(run_podcheck("verify", "--damge", "off"), "--damge", "'--damage'");
