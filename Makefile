@@ -59,6 +59,7 @@ $(eval $(call setting,sources,SOURCES))
 include tests/build/test.mk
 include tests/build/lint.mk
 include tests/build/mutants.mk
+include tests/build/install.mk
 include tests/bench/circuit.mk
 include $(wildcard tests/coverage/coverage.mk)
 include $(wildcard tests/wine/wine.mk)

@@ -15,7 +15,7 @@ endif
 
 # These goals take turns. Those that build do so in a second make, which is parallel, and which
 # sees the libraries that `deps` has just installed.
-STAGED_GOALS := clean deps format help lint record-native test test-% verify
+STAGED_GOALS := clean deps dist format help lint record-native test test-% uninstall verify
 GOALS := $(or $(MAKECMDGOALS),all)
 ifneq ($(filter $(STAGED_GOALS),$(GOALS)),)
 .NOTPARALLEL:

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs what is missing from each group: build, test, lint, unicorn, wine.
+# Installs what is missing from each group: build, test, lint, package, install, unicorn, wine.
 # Usage: deps.sh [--list] GROUP...     --list only names the missing packages.
 set -euo pipefail
 
@@ -26,6 +26,9 @@ readonly needs=(
     "lint  clang-format    program clang-format"
     "lint  clang-tidy      program clang-tidy"
     "lint  shellcheck      program shellcheck"
+    "package dpkg-dev      program dpkg-shlibdeps"
+    "install git           program git"
+    "install groff-base    program groff"
     "wine  wine            program wine"
     "wine  wine32:i386     file    /usr/lib/wine/wine"
 )
