@@ -60,7 +60,7 @@ include tests/build/test.mk
 include tests/build/lint.mk
 include tests/build/mutants.mk
 include tests/build/install.mk
-include tests/bench/circuit.mk
+include $(filter tests/bench/%.mk,$(FILES))
 include $(wildcard tests/coverage/coverage.mk)
 include $(wildcard tests/wine/wine.mk)
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)

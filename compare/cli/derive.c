@@ -50,8 +50,10 @@ static bool options_fit(const invocation *typed, problem *why)
             return false;
         }
     }
-    return typed->operand_count == 0 || exporting(typed) || option_given(typed, &output_option) ||
-           fail(why, "derived/ is for the bundled traces. Name a folder for these with -o DIR");
+    const bool has_default = typed->operand_count == 0 && !home_is_installed();
+    return has_default || exporting(typed) || option_given(typed, &output_option) ||
+           fail(why,
+                "derived/ is for the bundled traces of a source tree. Name a folder with -o DIR");
 }
 
 static char *output_folder(const invocation *typed)

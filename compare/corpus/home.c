@@ -28,6 +28,16 @@ char *home_folder(void)
     return installed;
 }
 
+bool home_is_installed(void)
+{
+    char *folder = home_folder();
+    char *traces = format_text("%s/traces", folder);
+    const bool installed = folder_exists(traces);
+    free(traces);
+    free(folder);
+    return installed;
+}
+
 char *home_find(const char *name)
 {
     char *folder = home_folder();

@@ -3,8 +3,13 @@
 #ifndef COMPARE_CORPUS_HOME_H
 #define COMPARE_CORPUS_HOME_H
 
+#include <stdbool.h>
+
 /* Holds the stand-in and its profile. */
 char *home_folder(void);
+
+/* False in a build tree, whose traces lie above the home folder. */
+bool home_is_installed(void);
 
 /* The nearest folder of this name in or above the home folder, such as "traces"; or NULL. */
 char *home_find(const char *name);

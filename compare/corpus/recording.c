@@ -28,7 +28,7 @@ static char *kept_path(const subject *parts, const corpus_entry *entry)
     char *traces = home_find("traces");
     char *folder = format_text("%s/recorded", home);
 
-    const bool keep = traces != NULL && !lies_in(traces, home) && lies_in(entry->path, traces) &&
+    const bool keep = traces != NULL && !home_is_installed() && lies_in(entry->path, traces) &&
                       lies_in(identity->profile_path, home) && identity->identity_matches &&
                       access(home, W_OK) == 0;
     char *real = keep ? realpath(entry->path, NULL) : NULL;
