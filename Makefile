@@ -56,6 +56,7 @@ $(eval $(call setting,compile,CC PORT_FLAGS HARNESS_FLAGS CPPFLAGS CFLAGS))
 $(eval $(call setting,link,LDFLAGS LIBRARIES))
 $(eval $(call setting,sources,SOURCES))
 
+include compare/report/page.mk
 include tests/build/test.mk
 include tests/build/lint.mk
 include tests/build/mutants.mk

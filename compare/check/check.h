@@ -15,6 +15,10 @@ typedef struct {
      * while the port follows any car. */
     void (*examine)(const void *user, checker *work);
     const void *user;
+
+    /* If set, it is shown the first state and every step, and the check goes on to the end. */
+    void (*observe)(void *observer, checker *work, const moment *now);
+    void *observer;
 } check_options;
 
 /* The stand-in's traces fit any build of it. Those of another original can't be run on it. */

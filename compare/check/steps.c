@@ -144,6 +144,9 @@ static bool take_step(lockstep *run)
     }
     account_for_changes(run, &now);
     work->found->steps++;
+    if (work->options->observe != NULL) {
+        work->options->observe(work->options->observer, work, &now);
+    }
     return true;
 }
 
@@ -153,7 +156,28 @@ static bool has_seen_enough(const lockstep *run)
     if (run->work->options->examine != NULL) {
         return outcome_first_divergence(found) != NULL;
     }
-    return found->in_steps.found && run->cars_lost == found->cars;
+    return run->work->options->observe == NULL && found->in_steps.found &&
+           run->cars_lost == found->cars;
+}
+
+/* It has the same sides as the steps that follow. */
+static void show_first_state(const lockstep *run)
+{
+    checker *work = run->work;
+    const rig *bench = &work->bench;
+    moment start = {.scope = WHOLE_STATE};
+    if (bench->guest != NULL) {
+        start.after[SIDE_ORIGINAL].state = rig_guest_view(bench, bench->guest_words);
+    }
+    if (work->found->steps_checked) {
+        start.after[SIDE_PORT].state = work->options->served != NULL
+                                           ? start.after[SIDE_ORIGINAL].state
+                                           : port_view(bench->stepper);
+        if (rig_follows_recording(bench)) {
+            start.after[SIDE_RECORDING].state = rig_recording_view(bench, run->tape.after);
+        }
+    }
+    work->options->observe(work->options->observer, work, &start);
 }
 
 static bool run_all(lockstep *run, problem *why)
@@ -171,6 +195,9 @@ static bool run_all(lockstep *run, problem *why)
         }
         work->steps_comparison = &run->mixed.with_original;
         work->found->compared_words = pairing_size(&run->mixed.with_original.words, WHOLE_STATE);
+    }
+    if (work->options->observe != NULL) {
+        show_first_state(run);
     }
     while (run->tape.step < trace_step_count(work->trace) && !has_seen_enough(run)) {
         if (!playback_advance(&run->tape, why)) {

@@ -1,5 +1,6 @@
 #include "compare/bisect/blame_output.h"
 #include "compare/cli/commands.h"
+#include "compare/cli/html_option.h"
 #include "compare/cli/subject_options.h"
 #include "compare/corpus/batch.h"
 #include "compare/corpus/jobs.h"
@@ -99,24 +100,27 @@ static void show_race(const batch *run, size_t race)
     }
 }
 
-static exit_status conclude(const batch *run)
+static exit_status conclude(const batch *run, problem *why)
 {
     const bisection *all = run->user;
     const results outcomes = batch_results(run);
     const verdict result = results_verdict(&outcomes);
+    json_t *object = results_json(&outcomes);
+    const json_t *races = json_object_get(object, "races");
+    for (size_t i = 0; i < outcomes.count; i++) {
+        json_object_set_new(json_array_get(races, i), "blame",
+                            blame_json(&all->blames[i], &all->style));
+    }
     if (option_given(all->typed, &json_option)) {
-        json_t *object = results_json(&outcomes);
-        for (size_t i = 0; i < outcomes.count; i++) {
-            json_object_set_new(json_array_get(json_object_get(object, "races"), i), "blame",
-                                blame_json(&all->blames[i], &all->style));
-        }
-        print_json(object);
+        print_json(json_incref(object));
     } else if (result != VERDICT_ERROR) {
         fputs(result == VERDICT_MATCH ? "Nothing diverges, so there is nothing to bisect.\n" : "",
               stdout);
         print_caveats(stdout, &outcomes);
     }
-    return status_of_verdict(result);
+    const bool written = html_option_write(all->typed, run, races, why);
+    json_decref(object);
+    return written ? status_of_verdict(result) : STATUS_BAD_INPUT;
 }
 
 static bool check_output(const invocation *typed, const corpus *races, problem *why)
@@ -125,7 +129,8 @@ static bool check_output(const invocation *typed, const corpus *races, problem *
     if (wanted != NULL && races->count > 1 && !folder_exists(wanted)) {
         return fail(why, "-o %s: for several races, name a folder that exists", wanted);
     }
-    return output_spares_inputs(typed, &output_option, TRACE_EXTENSION, why);
+    return html_option_check(typed, why) &&
+           output_spares_inputs(typed, &output_option, TRACE_EXTENSION, why);
 }
 
 static exit_status bisect_all(const invocation *typed, batch *run, problem *why)
@@ -137,7 +142,7 @@ static exit_status bisect_all(const invocation *typed, batch *run, problem *why)
         typed, {option_given(typed, &all_option), self, options}, shared_allocate(size, why)};
     run->user = &all;
     const exit_status status =
-        all.blames != NULL && batch_run(run, why) ? conclude(run) : STATUS_BAD_INPUT;
+        all.blames != NULL && batch_run(run, why) ? conclude(run, why) : STATUS_BAD_INPUT;
     run->user = NULL;
     shared_free(all.blames, size);
     free(options);
@@ -170,7 +175,7 @@ const command bisect_command = {
     .options =
         (const option_spec *const[]){ORIGINAL_OPTIONS, &port_option, SETTING_OPTIONS, &only_option,
                                      &all_option, &output_option, &no_reproducer_option,
-                                     &jobs_option, &game_option, &json_option, NULL},
+                                     &jobs_option, &game_option, &html_option, &json_option, NULL},
     .max_operands = ANY_NUMBER,
     .run = run_bisect,
 };

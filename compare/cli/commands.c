@@ -4,6 +4,7 @@
 const command *const all_commands[] = {
     &verify_command,
     &bisect_command,
+    &report_command,
     &derive_command,
     &fuzz_command,
     &coverage_command,

@@ -6,6 +6,7 @@
 
 extern const command verify_command;
 extern const command bisect_command;
+extern const command report_command;
 extern const command fuzz_command;
 extern const command instrument_command;
 extern const command record_command;

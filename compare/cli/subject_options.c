@@ -20,6 +20,8 @@ const option_spec image_option = {.name = "image",
 const option_spec profile_option = {
     .name = "profile", .value = "INI", .help = "the original's profile (default: the stand-in's)"};
 const option_spec any_image_option = {.name = "any-image", .help = "skip the identity check"};
+const option_spec no_original_option = {.name = "no-original",
+                                        .help = "check the port against the recordings alone"};
 const option_spec port_option = {
     .name = "port", .value = "LIB.so", .help = "a port other than the built-in one"};
 const option_spec damage_option = {
@@ -152,6 +154,18 @@ bool output_spares_inputs(const invocation *typed, const option_spec *option, co
         if (path_has_extension(path, kept[i]) && strcmp(kept[i], extension) != 0) {
             return fail(why, "--%s %s: this would replace a %s file. Give a name that ends in %s",
                         option->name, path, kept[i], extension);
+        }
+    }
+    return true;
+}
+
+bool options_fit_no_original(const invocation *typed, problem *why)
+{
+    static const option_spec *const need_original[] = {ORIGINAL_OPTIONS, SETTING_OPTIONS};
+    for (size_t i = 0; i < COUNT_OF(need_original); i++) {
+        if (option_given(typed, &no_original_option) && option_given(typed, need_original[i])) {
+            return fail(why, "--%s needs the original, so it can't go with --no-original",
+                        need_original[i]->name);
         }
     }
     return true;

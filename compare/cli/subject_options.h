@@ -7,7 +7,7 @@
 
 extern const option_spec image_option, profile_option, any_image_option, port_option;
 extern const option_spec damage_option, part_health_option, set_option;
-extern const option_spec only_option, jobs_option, game_option;
+extern const option_spec no_original_option, only_option, jobs_option, game_option;
 
 #define ORIGINAL_OPTIONS &image_option, &profile_option, &any_image_option
 #define SETTING_OPTIONS &damage_option, &part_health_option, &set_option
@@ -22,6 +22,9 @@ program *subject_open_program(const invocation *typed, const char *image, proble
 /* Those options as typed, each after a space, for a hint at the next command. The caller frees it.
  */
 char *subject_options_text(const invocation *typed, bool with_settings);
+
+/* Refuses --no-original beside an option that needs the original. */
+bool options_fit_no_original(const invocation *typed, problem *why);
 
 /* Both checks, unless --only names one. */
 bool option_checks(const invocation *typed, check_options *checks_made, problem *why);

@@ -1,4 +1,5 @@
 #include "compare/cli/commands.h"
+#include "compare/cli/html_option.h"
 #include "compare/cli/subject_options.h"
 #include "compare/corpus/batch.h"
 #include "compare/output/json.h"
@@ -7,8 +8,6 @@
 
 #include <stdlib.h>
 
-static const option_spec no_original_option = {
-    .name = "no-original", .help = "check the port against the recordings alone"};
 static const option_spec use_port_option = {
     .name = "use-port",
     .value = "ROUTINE,...",
@@ -59,15 +58,11 @@ static void show_totals(const results *all)
 
 static bool read_options(const invocation *typed, batch *run, problem *why)
 {
-    static const option_spec *const need_original[] = {ORIGINAL_OPTIONS, SETTING_OPTIONS,
-                                                       &use_port_option};
-    for (size_t i = 0; i < COUNT_OF(need_original); i++) {
-        if (option_given(typed, &no_original_option) && option_given(typed, need_original[i])) {
-            return fail(why, "--%s needs the original, so it can't go with --no-original",
-                        need_original[i]->name);
-        }
+    if (option_given(typed, &no_original_option) && option_given(typed, &use_port_option)) {
+        return fail(why, "--use-port needs the original, so it can't go with --no-original");
     }
-    return option_checks(typed, &run->options, why) &&
+    return options_fit_no_original(typed, why) && html_option_check(typed, why) &&
+           option_checks(typed, &run->options, why) &&
            output_spares_inputs(typed, &junit_option, ".xml", why) &&
            option_jobs(typed, &run->workers, why);
 }
@@ -122,7 +117,8 @@ static exit_status conclude(const invocation *typed, const batch *run, problem *
     if (junit != NULL && !results_write_junit(&all, junit, why)) {
         return STATUS_BAD_INPUT;
     }
-    return status_of_verdict(results_verdict(&all));
+    return html_option_write(typed, run, NULL, why) ? status_of_verdict(results_verdict(&all))
+                                                    : STATUS_BAD_INPUT;
 }
 
 static exit_status run_verify(const invocation *typed, problem *why)
@@ -151,7 +147,7 @@ const command verify_command = {
     .options = (const option_spec *const[]){ORIGINAL_OPTIONS, &no_original_option, &port_option,
                                             &use_port_option, SETTING_OPTIONS, &only_option,
                                             &jobs_option, &shard_option, &junit_option,
-                                            &game_option, &json_option, NULL},
+                                            &game_option, &html_option, &json_option, NULL},
     .max_operands = ANY_NUMBER,
     .run = run_verify,
 };

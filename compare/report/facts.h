@@ -1,0 +1,16 @@
+/* All that the page is told besides the states: the type Facts of page/00-data.js. */
+#ifndef COMPARE_REPORT_FACTS_H
+#define COMPARE_REPORT_FACTS_H
+
+#include "compare/output/results.h"
+#include "compare/report/pack.h"
+
+/* The verdict on `one`, which holds a single race. */
+json_t *verdict_facts(const results *one);
+
+/* The sides, cars, fields, track and events. */
+json_t *race_facts(const reel *film, const story *told);
+
+json_t *thinning_facts(const thinning *thinned);
+
+#endif

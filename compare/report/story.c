@@ -1,0 +1,209 @@
+#include "compare/report/story.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    RUN_GAP = 2 * EVENT_MARGIN, /* hits this close are one event, none of whose steps is thinned */
+};
+
+typedef struct {
+    const reel *film;
+    story *told;
+    uint32_t step;
+    const uint32_t *now;
+    uint32_t *before;
+    uint32_t cars_differing;
+    bool globals_differing;
+    size_t latest_run[EVENT_WALL + 1][LAYOUT_MAX_CARS][LAYOUT_MAX_CARS]; /* an event's number + 1 */
+} reader;
+
+bool part_of_health_field(const field *named, char part[FIELD_NAME_SIZE])
+{
+    static const char prefix[] = "body.";
+    const char *last_dot = strrchr(named->name, '.');
+    if (!named->per_car || strncmp(named->name, prefix, strlen(prefix)) != 0 ||
+        last_dot <= named->name + strlen(prefix) || strcmp(last_dot, ".health") != 0) {
+        return false;
+    }
+    const char *start = named->name + strlen(prefix);
+    snprintf(part, FIELD_NAME_SIZE, "%.*s", (int)(last_dot - start), start);
+    return true;
+}
+
+static double value_in(const reader *in, const uint32_t *frame, const char *name, uint32_t car)
+{
+    const uint32_t word = layout_word(&in->film->words, name, (int32_t)car);
+    return word != NO_WORD ? reel_value(in->film, word, frame[word]) : 0;
+}
+
+static bool grew(const reader *in, const char *name, uint32_t car)
+{
+    return value_in(in, in->now, name, car) > value_in(in, in->before, name, car);
+}
+
+static void keep_around(const reader *in, uint32_t cars, uint32_t margin)
+{
+    for (uint32_t step = in->step > margin ? in->step - margin : 0;
+         step <= in->step + margin && step < in->film->frame_count; step++) {
+        in->told->needed[step] |= cars;
+    }
+}
+
+static void add_event(const reader *in, event_kind kind, uint32_t cars, const char *detail)
+{
+    race_event *added = APPEND(in->told->events, in->told->event_count);
+    *added = (race_event){.kind = kind, .step = in->step, .last = in->step, .cars = cars};
+    snprintf(added->detail, sizeof added->detail, "%s", detail);
+    keep_around(in, cars, EVENT_MARGIN);
+}
+
+static void add_hit(reader *in, event_kind kind, uint32_t a, uint32_t b)
+{
+    size_t *latest = a < b ? &in->latest_run[kind][a][b] : &in->latest_run[kind][b][a];
+    race_event *run = *latest > 0 ? &in->told->events[*latest - 1] : NULL;
+    if (run != NULL && in->step - run->last <= RUN_GAP) {
+        run->last = in->step;
+        keep_around(in, run->cars, EVENT_MARGIN);
+    } else {
+        add_event(in, kind, 1U << a | 1U << b, "");
+        *latest = in->told->event_count;
+    }
+}
+
+static double distance_between(const reader *in, uint32_t a, uint32_t b)
+{
+    static const char *const axes[] = {"position.x", "position.y", "position.z"};
+    double distance = 0;
+    for (size_t i = 0; i < COUNT_OF(axes); i++) {
+        distance =
+            hypot(distance, value_in(in, in->now, axes[i], a) - value_in(in, in->now, axes[i], b));
+    }
+    return distance;
+}
+
+/* The state says that a car touched, but not whom: take the nearest other car that did. */
+static uint32_t partner_of(const reader *in, uint32_t car)
+{
+    uint32_t nearest = car;
+    for (uint32_t other = 0; other < in->film->words.cars; other++) {
+        if (other != car && grew(in, "count.touches", other) &&
+            (nearest == car ||
+             distance_between(in, car, other) < distance_between(in, car, nearest))) {
+            nearest = other;
+        }
+    }
+    return nearest;
+}
+
+static void note_broken_parts(const reader *in, uint32_t car)
+{
+    const size_t events_before = in->told->event_count;
+    for (uint32_t i = 0; i < in->film->label.field_count; i++) {
+        char part[FIELD_NAME_SIZE];
+        if (part_of_health_field(&in->film->fields[i].of, part)) {
+            char *stage = format_text("body.%s.stage", part);
+            if (grew(in, stage, car)) {
+                add_event(in, EVENT_BROKEN, 1U << car, part);
+            }
+            free(stage);
+        }
+    }
+    if (in->told->event_count == events_before) {
+        add_event(in, EVENT_BROKEN, 1U << car, "");
+    }
+}
+
+static void note_events(reader *in, uint32_t car)
+{
+    if (grew(in, "count.touches", car)) {
+        add_hit(in, EVENT_CONTACT, car, partner_of(in, car));
+    }
+    if (grew(in, "count.wall_hits", car)) {
+        add_hit(in, EVENT_WALL, car, car);
+    }
+    if (grew(in, "count.parts_broken", car)) {
+        note_broken_parts(in, car);
+    }
+    if (grew(in, "count.put_backs", car)) {
+        add_event(in, EVENT_PUT_BACK, 1U << car, "");
+    }
+    if (grew(in, "count.repairs", car)) {
+        add_event(in, EVENT_REPAIR, 1U << car, "");
+    }
+    const double lap = value_in(in, in->before, "race.lap", car);
+    if (lap > 0 && (grew(in, "race.lap", car) || grew(in, "race.finished", car))) {
+        char number[FIELD_NAME_SIZE];
+        snprintf(number, sizeof number, "%.0f", lap);
+        add_event(in, EVENT_LAP, 1U << car, number);
+    }
+}
+
+/* A difference may heal and come back, and each time its start is kept. */
+static void note_differences(reader *in)
+{
+    const reel *film = in->film;
+    uint32_t cars = 0;
+    bool globals = false;
+    for (uint32_t layer = 1; layer < film->label.layers; layer++) {
+        const uint32_t *added = in->now + (size_t)layer * film->word_count;
+        for (uint32_t word = 0; word < film->word_count; word++) {
+            if (added[word] != 0 && !layout_field_of(&film->words, word)->fed) {
+                const int32_t car = layout_car_of(&film->words, word);
+                cars |= car != NO_CAR ? 1U << car : 0;
+                globals |= car == NO_CAR;
+                in->told->layers = layer < in->told->layers ? in->told->layers : layer + 1;
+            }
+        }
+    }
+    keep_around(in, globals && !in->globals_differing ? UINT32_MAX : cars & ~in->cars_differing,
+                EVENT_MARGIN);
+    for (uint32_t car = 0; car < film->words.cars; car++) {
+        if ((cars >> car & 1) != 0 && in->told->differs_from[car] == NEVER) {
+            in->told->differs_from[car] = in->step;
+        }
+    }
+    in->cars_differing = cars;
+    in->globals_differing = globals;
+}
+
+static void note_divergence(const reader *in, const divergence *first)
+{
+    const word_difference *word = &first->words[0];
+    add_event(in, EVENT_DIVERGENCE, word->car != NO_CAR ? 1U << word->car : 0, word->of.name);
+    keep_around(in, UINT32_MAX, DIVERGENCE_MARGIN);
+}
+
+story story_read(const reel *film, const divergence *first)
+{
+    const uint32_t layers = film->label.layers;
+    const bool ends_in_recording = layers > 1 && film->label.sides[layers - 1] == SIDE_RECORDING;
+    story told = {.needed = allocate(film->frame_count, sizeof(uint32_t)),
+                  .layers = ends_in_recording ? layers - 1 : layers};
+    for (size_t car = 0; car < LAYOUT_MAX_CARS; car++) {
+        told.differs_from[car] = NEVER;
+    }
+    reader in = {
+        .film = film, .told = &told, .before = allocate(film->word_count, sizeof(uint32_t))};
+    for (reel_cursor at = reel_start(film); reel_advance(&at);) {
+        in.step = at.step;
+        in.now = at.frame;
+        for (uint32_t car = 0; at.step > 0 && car < film->words.cars; car++) {
+            note_events(&in, car);
+        }
+        note_differences(&in);
+        if (first != NULL && !first->stands_alone && first->step == at.step) {
+            note_divergence(&in, first);
+        }
+        memcpy(in.before, at.frame, film->word_count * sizeof *in.before);
+    }
+    free(in.before);
+    return told;
+}
+
+void story_free(story *told)
+{
+    free(told->events);
+    free(told->needed);
+}

@@ -1,0 +1,94 @@
+#include "compare/report/table.h"
+
+#include "compare/report/varint.h"
+
+#include <stdlib.h>
+
+typedef enum {
+    MODE_CONSTANT,
+    MODE_CHANGES,
+    MODE_CHANGES_OF_CHANGES,
+} column_mode;
+
+packed_table table_make(uint32_t width)
+{
+    return (packed_table){.width = width, .columns = allocate(width + 1, sizeof(packed_column))};
+}
+
+static void catch_up(packed_column *column, uint32_t rows)
+{
+    if (column->rows_written == 0) {
+        varint_add(&column->changes, fold_sign(column->first));
+        column->rows_written = 1;
+    }
+    buffer_extend(&column->changes, rows - column->rows_written);
+    column->rows_written = rows;
+}
+
+static void add_word(packed_column *column, uint32_t row, uint32_t word)
+{
+    if (row == 0) {
+        column->first = word;
+    } else if (word != column->latest) {
+        catch_up(column, row);
+        varint_add(&column->changes, fold_sign(word - column->latest));
+        column->rows_written++;
+    }
+    column->latest = word;
+}
+
+void table_add_row(packed_table *rows, uint32_t step, const uint32_t *words)
+{
+    add_word(&rows->columns[0], rows->rows, step);
+    for (uint32_t i = 0; i < rows->width; i++) {
+        add_word(&rows->columns[i + 1], rows->rows, words[i]);
+    }
+    rows->rows++;
+}
+
+static int64_t bit_length(uint32_t value)
+{
+    return value == 0 ? 0 : 32 - __builtin_clz(value);
+}
+
+/* What moves smoothly, such as a position, takes fewer bits as the changes of its changes. */
+static column_mode smooth_if_shorter(buffer *changes, uint32_t rows)
+{
+    buffer smoothed = {0};
+    const uint8_t *at = changes->bytes;
+    int64_t bits_saved = 0;
+    for (uint32_t row = 0, before = 0; row < rows; row++) {
+        const uint32_t plain = varint_take(&at);
+        const uint32_t second = fold_sign(unfold_sign(plain) - before);
+        varint_add(&smoothed, second);
+        bits_saved += bit_length(plain) - bit_length(second);
+        before = unfold_sign(plain);
+    }
+    if (bits_saved <= 0) {
+        buffer_free(&smoothed);
+        return MODE_CHANGES;
+    }
+    buffer_free(changes);
+    *changes = smoothed;
+    return MODE_CHANGES_OF_CHANGES;
+}
+
+static void finish_column(packed_column *column, uint32_t rows, buffer *out)
+{
+    const bool constant = column->rows_written == 0;
+    catch_up(column, constant ? 1 : rows);
+    varint_add(out, constant ? MODE_CONSTANT : smooth_if_shorter(&column->changes, rows));
+    varint_add(out, (uint32_t)column->changes.size);
+    buffer_add(out, column->changes.bytes, column->changes.size);
+    buffer_free(&column->changes);
+}
+
+void table_finish(packed_table *rows, buffer *out)
+{
+    varint_add(out, rows->rows);
+    for (uint32_t i = 0; i <= rows->width; i++) {
+        finish_column(&rows->columns[i], rows->rows, out);
+    }
+    free(rows->columns);
+    *rows = (packed_table){0};
+}
