@@ -1,0 +1,44 @@
+// Numbers and names as the page writes them.
+/* exported clampTo, formatCount, formatValue, formatWord, formatHex, spaced */
+
+/** @type {(value: number, low: number, high: number) => number} */
+const clampTo = (value, low, high) => Math.max(low, Math.min(high, value));
+
+const countFormat = new Intl.NumberFormat("en");
+
+/** @type {(count: number) => string} */
+const formatCount = (count) => countFormat.format(count);
+
+/** @type {(word: number) => string} */
+const formatHex = (word) => `0x${(word >>> 0).toString(16).toUpperCase().padStart(8, "0")}`;
+
+/** @type {(name: string) => string} */
+const spaced = (name) => name.replaceAll("_", " ");
+
+/**
+ * Five decimals tell any two 16.16 words apart.
+ * @param {number | undefined} value
+ * @returns {string}
+ */
+function formatValue(value) {
+    if (value === undefined) {
+        return "–";
+    }
+    return String(Number(Math.abs(value) < 1e-5 ? value.toPrecision(3) : value.toFixed(5)));
+}
+
+/**
+ * @param {Field | undefined} field
+ * @param {number | undefined} word
+ * @returns {string}
+ */
+function formatWord(field, word) {
+    if (word === undefined) {
+        return "–";
+    }
+    if (field === undefined || field.unit === "bits") {
+        return formatHex(word);
+    }
+    const value = formatValue(wordValue(field, word));
+    return field.unit === "fixed" || field.unit === "float" ? `${formatHex(word)} ${value}` : value;
+}

@@ -1,0 +1,124 @@
+// The verdict, and what bisect found out about a divergence.
+/* exported showSummary, showDivergence */
+
+/**
+ * @param {Divergence} divergence
+ * @returns {string}
+ */
+function divergencePlace({ step, call, car }) {
+    const when = call === null ? `step ${step}` : `call ${call}`;
+    return car === null ? when : `${when}, car ${car}`;
+}
+
+/** @param {RaceReport} report */
+function showSummary(report) {
+    const { verdict, divergence, compared } = report;
+    const place = divergence === null ? "" : ` at ${divergencePlace(divergence)}`;
+    const titles = { match: "✓ Match", diverged: `≠ Diverged${place}`, incomplete: "! Incomplete" };
+    const calls = compared.calls + compared.singleCalls;
+    document.title = `${report.name}: ${verdict} (original: ${report.original})`;
+    byId("summary", HTMLElement).classList.add(verdict);
+    setText("verdict", titles[verdict]);
+    setText("original", `original: ${report.original}`);
+    setText(
+        "subject",
+        `${report.name} · port: ${report.port} · ${formatCount(report.steps)} steps · ` +
+            `${formatCount(compared.words)} words and ${formatCount(calls)} calls compared`,
+    );
+    byId("caveats", HTMLElement).append(make("p", "", report.caveats.join(" ")));
+    byId("troubles", HTMLElement).append(...report.troubles.map((text) => make("li", "", text)));
+    setText("about", report.about);
+    setText("thinning", report.thinning.text);
+}
+
+/**
+ * @param {RaceReport} report
+ * @param {Side[]} sides
+ * @param {WordDifference[]} words
+ * @returns {HTMLElement}
+ */
+function differenceTable(report, sides, words) {
+    const rows = words.map((word) => {
+        const fields = word.car === null ? report.globalFields : report.carFields;
+        const field = fields.find(({ name }) => name === word.field);
+        const values = [word.before, ...sides.map((side) => word[side])];
+        return { cells: [`${word.car ?? ""}`, word.field, ...values.map((v) => formatWord(field, v))] };
+    });
+    return makeTable(["car", "field", "before", ...sides], rows);
+}
+
+/**
+ * @param {string} title
+ * @param {SourceLine | null} line
+ * @returns {HTMLElement[]}
+ */
+function sourceBlock(title, line) {
+    if (!line?.file) {
+        return [];
+    }
+    const place = `${line.file}:${line.line}${line.function ? `, in ${line.function}` : ""}`;
+    return [make("h2", "", title), make("pre", "", `${place}\n${line.text ?? ""}`)];
+}
+
+/**
+ * @param {Blame} blame
+ * @returns {HTMLElement[]}
+ */
+function disassemblyBlock({ instructions, instructions_left_out: leftOut }) {
+    if (instructions.length === 0) {
+        return [];
+    }
+    const rows = instructions.map(({ role, address, place, text, values, touches }) => ({
+        cells: [role, formatHex(address), place, text, values, touches ?? ""],
+        marked: role === "wrote",
+    }));
+    const notes = new Set(instructions.flatMap(({ remedy }) => remedy ?? []));
+    if (leftOut > 0) {
+        notes.add(`Instructions left out: ${formatCount(leftOut)}.`);
+    }
+    return [
+        make("h2", "", "In the original"),
+        makeTable(["role", "address", "place", "instruction", "values", "touches"], rows),
+        ...[...notes].map((note) => make("p", "quiet", note)),
+    ];
+}
+
+/**
+ * @param {RaceReport} report
+ * @param {Blame} blame
+ * @returns {HTMLElement[]}
+ */
+function blameBlock(report, blame) {
+    const callers = blame.callers.map((caller) => `\n  called by ${caller}`).join("");
+    return [
+        make("h2", "", "The call"),
+        make("pre", "", `${blame.call ?? blame.routine}${callers}`),
+        differenceTable(report, ["original", "port"], blame.words),
+        ...blame.causes.map((cause) => make("p", "", cause)),
+        ...blame.unrecorded_inputs.map((input) => make("p", "", `Unrecorded input: ${input}`)),
+        ...disassemblyBlock(blame),
+        ...sourceBlock("In the port", blame.source),
+        ...sourceBlock("Stored by", blame.source?.store),
+    ];
+}
+
+/** @param {RaceReport} report */
+function showDivergence(report) {
+    const { divergence, blame } = report;
+    if (divergence === null) {
+        return;
+    }
+    const section = byId("divergence", HTMLElement);
+    const routine = divergence.routine === null ? "" : `, in ${divergence.routine}`;
+    const { words, words_differing: count } = divergence;
+    section.hidden = false;
+    section.append(
+        make("h2", "", `First divergence: ${divergencePlace(divergence)}${routine}`),
+        make("p", "quiet", `Differing words: ${words.length} of ${formatCount(count)} shown.`),
+        differenceTable(report, divergence.between, words),
+        ...(blame === null ? [] : blameBlock(report, blame)),
+    );
+    const jump = make("a", "", "See the cause");
+    jump.href = "#divergence";
+    byId("subject", HTMLElement).append(" · ", jump);
+}

@@ -1,0 +1,234 @@
+// The camera over the race, and the mouse that moves it.
+/* exported RaceView */
+
+/** In pixels to a metre. */
+const CLOSE_SCALE = 26;
+const PARTS_SCALE = 7;
+const MOST_SCALE = 600;
+
+class RaceView {
+    /** @param {Player} player */
+    constructor(player) {
+        this.player = player;
+        this.report = player.report;
+        this.canvas = byId("view", HTMLCanvasElement);
+        this.track = new TrackPicture(this.report);
+        this.x = this.track.x;
+        this.y = this.track.y;
+        this.width = this.canvas.clientWidth;
+        this.height = this.canvas.clientHeight;
+        this.scale = CLOSE_SCALE;
+        this.following = true;
+        this.listen();
+        byId("view-key", HTMLElement).append(
+            ...sideSwatches(this.report.sides.map((side, i) => (i ? `${side}, once it differs` : side))),
+            make("span", "", "hull thick, parts thin"),
+            make("span", "", "/ damaged"),
+            make("span", "", "× ruined"),
+        );
+    }
+
+    layOut() {
+        this.width = this.canvas.clientWidth;
+        this.height = this.canvas.clientHeight;
+        this.track.drawOverview();
+    }
+
+    /** @type {Projection} */
+    project = ([x, y]) => [
+        this.width / 2 + (x - this.x) * this.scale,
+        this.height / 2 - (y - this.y) * this.scale,
+    ];
+
+    /** @returns {number} */
+    wholeScale() {
+        return Math.min(this.width / this.track.width, this.height / this.track.height);
+    }
+
+    showWhole() {
+        this.x = this.track.x;
+        this.y = this.track.y;
+        this.scale = this.wholeScale();
+        this.follow(false);
+    }
+
+    /** @param {boolean} following */
+    follow(following) {
+        this.following = following;
+        if (following && this.scale < PARTS_SCALE) {
+            this.scale = CLOSE_SCALE;
+        }
+        this.player.redraw();
+    }
+
+    /**
+     * Keeps still the point that is so many pixels right of the middle and below it.
+     * @param {number} factor
+     */
+    zoom(factor, right = 0, down = 0) {
+        const scale = clampTo(this.scale * factor, this.wholeScale() / 4, MOST_SCALE);
+        this.x += right / this.scale - right / scale;
+        this.y -= down / this.scale - down / scale;
+        this.scale = scale;
+        this.player.redraw();
+    }
+
+    /**
+     * @param {number} right In pixels.
+     * @param {number} down
+     */
+    pan(right, down) {
+        this.x += right / this.scale;
+        this.y -= down / this.scale;
+        this.follow(false);
+    }
+
+    listen() {
+        const { canvas } = this;
+        /** @type {PointerEvent | null} */
+        let held = null;
+        let dragged = false;
+        canvas.addEventListener("pointerdown", (event) => {
+            held = event.button === 0 ? event : null;
+            dragged = false;
+            canvas.setPointerCapture(event.pointerId);
+        });
+        canvas.addEventListener("pointermove", (event) => {
+            if (held?.pointerId !== event.pointerId) {
+                return;
+            }
+            dragged ||= Math.hypot(held.x - event.x, held.y - event.y) > 4;
+            if (dragged) {
+                this.pan(held.x - event.x, held.y - event.y);
+                held = event;
+            }
+        });
+        canvas.addEventListener("lostpointercapture", () => (held = null));
+        canvas.addEventListener("click", (event) => dragged || this.pick(event.offsetX, event.offsetY));
+        canvas.addEventListener("wheel", (event) => {
+            event.preventDefault();
+            const factor = Math.exp(-clampTo(event.deltaY, -100, 100) / 400);
+            this.zoom(factor, event.offsetX - this.width / 2, event.offsetY - this.height / 2);
+        });
+    }
+
+    /**
+     * @param {number} car
+     * @returns {Pose | null}
+     */
+    pose(car, layer = 0) {
+        const { poseAt, sides } = this.report;
+        return car === GLOBALS ? null : poseAt(sides[layer], car, this.player.step);
+    }
+
+    /**
+     * @param {number} x
+     * @param {number} y
+     */
+    pick(x, y) {
+        const distances = this.report.cars.map((_, car) => {
+            const [carX, carY] = this.project(this.pose(car)?.origin ?? [Infinity, Infinity]);
+            return Math.hypot(carX - x, carY - y);
+        });
+        const least = Math.min(...distances);
+        if (least < Math.max(20, 3 * this.scale)) {
+            this.player.choose(distances.indexOf(least));
+        }
+    }
+
+    draw() {
+        const followed = this.following ? this.pose(this.player.car) : null;
+        if (followed !== null) {
+            [this.x, this.y] = followed.origin;
+        }
+        const { width, height, scale } = this;
+        const pen = clearCanvas(this.canvas, width, height);
+        const visible = new Bounds();
+        visible.add([this.x - width / scale / 2, this.y - height / scale / 2]);
+        visible.add([this.x + width / scale / 2, this.y + height / scale / 2]);
+        pen.save();
+        pen.transform(scale, 0, 0, -scale, ...this.project([0, 0]));
+        this.track.draw(pen, scale, visible);
+        pen.restore();
+
+        pen.textAlign = "center";
+        pen.fillStyle = colour("quiet");
+        for (const { kind, corners } of this.track.zones) {
+            const middle = [0, 1].map((k) => corners.reduce((sum, c) => sum + c[k], 0) / corners.length);
+            pen.fillText(spaced(kind), ...this.project(middle));
+        }
+        for (const layer of this.report.sides.keys()) {
+            this.report.cars.forEach((_, car) => this.drawSide(pen, car, layer));
+        }
+        this.report.cars.forEach((_, car) => this.drawNumber(pen, car));
+        this.drawRuler(pen);
+        if (scale > 2 * this.wholeScale()) {
+            this.drawMap(pen);
+        }
+    }
+
+    /**
+     * @param {CanvasRenderingContext2D} pen
+     * @param {number} car
+     * @param {number} layer
+     */
+    drawSide(pen, car, layer) {
+        const { cars, sides, stateAt } = this.report;
+        const { step } = this.player;
+        const pose = this.pose(car, layer);
+        if (pose === null || (layer > 0 && step < (cars[car].differsFrom ?? Infinity))) {
+            return;
+        }
+        const state = stateAt(sides[layer], car, step);
+        const bars = this.scale < PARTS_SCALE ? [] : cars[car].bars;
+        drawCar(pen, { pose, state, bars, layer, chosen: car === this.player.car }, this.project);
+    }
+
+    /**
+     * @param {CanvasRenderingContext2D} pen
+     * @param {number} car
+     */
+    drawNumber(pen, car) {
+        const pose = this.pose(car);
+        if (pose === null) {
+            return;
+        }
+        const chosen = car === this.player.car;
+        const [x, middle] = this.project(pose.origin);
+        const y = middle - (this.scale < 2 * PARTS_SCALE ? 12 + 2 * this.scale : 0);
+        pen.beginPath();
+        pen.arc(x, y, 8, 0, 2 * Math.PI);
+        tint(pen, chosen ? "ink" : "card", 0.9);
+        pen.fillStyle = colour(chosen ? "card" : "ink");
+        pen.fillText(String(car), x, y + 0.5);
+    }
+
+    /** @param {CanvasRenderingContext2D} pen */
+    drawRuler(pen) {
+        const metres = 10 ** Math.floor(Math.log10(160 / this.scale));
+        pen.fillStyle = colour("ink");
+        pen.textAlign = "left";
+        pen.fillRect(12, this.height - 12, metres * this.scale, 2);
+        pen.fillText(`${formatValue(metres)} m`, 12, this.height - 22);
+    }
+
+    /** @param {CanvasRenderingContext2D} pen */
+    drawMap(pen) {
+        const { track } = this;
+        const scale = Math.min(this.width / 5 / track.width, this.height / 4 / track.height);
+        const [width, height] = [track.width * scale, track.height * scale];
+        pen.translate(this.width - width / 2 - 10, height / 2 + 10);
+        pen.beginPath();
+        pen.roundRect(-width / 2 - 2, -height / 2 - 2, width + 4, height + 4, 6);
+        tint(pen, "card", 0.9);
+        pen.clip();
+        pen.drawImage(track.overview, -width / 2, -height / 2, width, height);
+        for (const car of this.report.cars.keys()) {
+            const [x, y] = this.pose(car)?.origin ?? [NaN, NaN];
+            const chosen = car === this.player.car;
+            pen.beginPath();
+            pen.arc((x - track.x) * scale, (track.y - y) * scale, chosen ? 4 : 2, 0, 2 * Math.PI);
+            tint(pen, chosen ? "ink" : "first", 1);
+        }
+    }
+}

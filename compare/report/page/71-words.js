@@ -1,0 +1,67 @@
+// Every word of the chosen car and every global word, side by side.
+/* exported WordTable */
+
+class WordTable {
+    /**
+     * @param {Player} player
+     * @param {Plot} plot
+     */
+    constructor(player, plot) {
+        const { sides, carFields, globalFields } = player.report;
+        this.player = player;
+        this.filter = byId("filter", HTMLInputElement);
+        this.onlyDifferences = byId("only-differences", HTMLInputElement);
+        this.rows = plot.fields.map((field) => {
+            const global = globalFields.includes(field);
+            const name = make("button", "plain", field.name);
+            name.title = `Plot ${field.name}`;
+            name.addEventListener("click", () => plot.show(field));
+            const mark = make("td", "");
+            const cells = sides.map(() => make("td", ""));
+            const element = make("tr", "", mark, make("td", "", name), ...cells);
+            const index = (global ? globalFields : carFields).indexOf(field);
+            return { field, global, index, mark, cells, element };
+        });
+        const headings = ["≠", "field", ...sides].map((text) => make("th", "", text));
+        byId("words", HTMLElement).append(
+            make("thead", "", make("tr", "", ...headings)),
+            make("tbody", "", ...this.rows.map(({ element }) => element)),
+        );
+        this.filter.addEventListener("input", () => player.redraw());
+        this.onlyDifferences.addEventListener("change", () => player.redraw());
+    }
+
+    update() {
+        const { report, car, step } = this.player;
+        const [carStates, globalStates] = [car, GLOBALS].map((owner) =>
+            report.sides.map((side) => report.stateAt(side, owner, step)),
+        );
+        const terms = this.filter.value.toLowerCase().split(/\s+/);
+        let shown = 0;
+        let differing = 0;
+        for (const { field, global, index, mark, cells, element } of this.rows) {
+            const words = (global ? globalStates : carStates).map((state, layer) =>
+                field.sides.includes(report.sides[layer]) ? state.words[index] : undefined,
+            );
+            const differs = !field.fed && new Set(words.filter((w) => w !== undefined)).size > 1;
+            const named = terms.every((term) => field.name.toLowerCase().includes(term));
+            const visible = named && (differs || !this.onlyDifferences.checked);
+            element.toggleAttribute("hidden", !visible);
+            element.classList.toggle("differs", differs);
+            differing += Number(differs);
+            shown += Number(visible);
+            if (visible) {
+                setText(mark, differs ? "≠" : "");
+                cells.forEach((cell, layer) => setText(cell, formatWord(field, words[layer])));
+            }
+        }
+        const when = [carStates[0], globalStates[0]].map((state) =>
+            state.exact ? `step ${state.step}` : `step ${state.step} (the nearest kept)`,
+        );
+        const owners =
+            when[0] === when[1]
+                ? `${car === GLOBALS ? "Globals" : `Car ${car} and globals`} after ${when[0]}`
+                : `Car ${car} after ${when[0]}, globals after ${when[1]}`;
+        setText("words-note", `${owners}. Differing: ${differing}. Shown: ${shown} of ${this.rows.length}.`);
+    }
+}

@@ -1,0 +1,55 @@
+// Puts the page together.
+
+/** @param {RaceReport} report */
+function showRace(report) {
+    const player = new Player(report);
+    const view = new RaceView(player);
+    const timeline = new Timeline(player, view);
+    const plot = new Plot(player);
+    const words = new WordTable(player, plot);
+    bindControls(player, view);
+    bindKeys(player, view, timeline);
+    player.pictures.push(
+        () => view.draw(),
+        () => timeline.drawCursor(),
+    );
+    player.texts.push(
+        () => timeline.describe(),
+        () => showCar(player),
+        () => words.update(),
+        () => plot.update(),
+    );
+
+    const layOut = () => {
+        [view, timeline, plot].forEach((panel) => panel.layOut());
+        player.redraw();
+    };
+    new ResizeObserver(layOut).observe(view.canvas);
+    darkScheme.addEventListener("change", layOut);
+    window.addEventListener("hashchange", () => player.openLink(location.hash) && view.follow(true));
+    if (!player.openLink(location.hash)) {
+        timeline.open(report.events.find(({ kind }) => kind === "divergence"));
+    }
+    layOut();
+}
+
+/** @param {RaceReport} report */
+function showReport(report) {
+    showSummary(report);
+    showDivergence(report);
+    byId("main", HTMLElement).hidden = false;
+    if (report.sides.length > 0) {
+        showRace(report);
+        return;
+    }
+    for (const id of ["race", "details", "keys"]) {
+        byId(id, HTMLElement).hidden = true;
+    }
+}
+
+loadReport()
+    .then(showReport)
+    .catch((error) => {
+        setText("verdict", "This report cannot be shown");
+        setText("subject", `The file is damaged, or the browser is too old: ${error}`);
+    });
