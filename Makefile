@@ -11,7 +11,8 @@ PORT_FLAGS := $(LANGUAGE) -Iport/include -fPIC -fno-semantic-interposition
 HARNESS_FLAGS := $(LANGUAGE) -D_GNU_SOURCE -I. -Iport/include -Icompare/include $(LIBRARY_CFLAGS)
 source_flags = $(if $(filter port/%,$<),$(PORT_FLAGS),$(HARNESS_FLAGS))
 
-FILES := $(sort $(shell find $(wildcard port emu compare tests) -type f -not -name '.*'))
+FILES := $(sort $(shell find $(wildcard port emu compare tests) -name node_modules -prune -o \
+                        -type f -not -name '.*' -print))
 SOURCES := $(filter-out emu/standin/% emu/instrument/logger/%,$(filter %.c,$(FILES)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(1),$(filter-out %/main.c,$(SOURCES))))
 ARCHIVES := $(BUILD)/libcompare.a $(BUILD)/libemu.a $(BUILD)/libpodphys.a
@@ -60,6 +61,7 @@ include compare/report/page.mk
 include tests/build/test.mk
 include tests/build/lint.mk
 include tests/build/mutants.mk
+include tests/browser/browser.mk
 include tests/build/install.mk
 include $(filter tests/bench/%.mk,$(FILES))
 include $(wildcard tests/coverage/coverage.mk)

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Installs what is missing from each group: build, test, lint, package, install, unicorn, wine.
+# Installs what is missing from each group: build, test, lint, package, install, unicorn, wine,
+# browser.
 # Usage: deps.sh [--list] GROUP...     --list only names the missing packages.
 set -euo pipefail
 
@@ -31,6 +32,9 @@ readonly needs=(
     "install groff-base    program groff"
     "wine  wine            program wine"
     "wine  wine32:i386     file    /usr/lib/wine/wine"
+    "browser chromium      program ${CHROMIUM:-chromium}"
+    "browser nodejs        program node"
+    "browser npm           program npm"
 )
 
 say() { echo "$*" >&2; }

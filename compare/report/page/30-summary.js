@@ -72,14 +72,11 @@ function disassemblyBlock({ instructions, instructions_left_out: leftOut }) {
         cells: [role, formatHex(address), place, text, values, touches ?? ""],
         marked: role === "wrote",
     }));
-    const notes = new Set(instructions.flatMap(({ remedy }) => remedy ?? []));
-    if (leftOut > 0) {
-        notes.add(`Instructions left out: ${formatCount(leftOut)}.`);
-    }
+    const more = leftOut > 0 ? ` ${formatCount(leftOut)} more are left out.` : "";
     return [
         make("h2", "", "In the original"),
         makeTable(["role", "address", "place", "instruction", "values", "touches"], rows),
-        ...[...notes].map((note) => make("p", "quiet", note)),
+        make("p", "quiet", `The write, then the rest, most suspect first.${more}`),
     ];
 }
 

@@ -118,6 +118,8 @@ class TrackPicture {
             pen.strokeStyle = pen.fillStyle = colour(filled ? layer : "quiet");
             pen.lineWidth = (layer === "wall" ? 2 : 1) / scale;
             pen.setLineDash(layer === "zone" ? [3 / scale, 3 / scale] : []);
+            // The start gate is wider than the road, so it is painted only on what is there.
+            pen.globalCompositeOperation = layer === "gate" ? "source-atop" : "source-over";
             if (filled) {
                 pen.fill(path);
             }

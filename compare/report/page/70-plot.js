@@ -128,11 +128,16 @@ class Plot {
         pen.rect(PLOT_MARGIN.left, 0, this.width + 1, floor + PLOT_MARGIN.bottom);
         pen.clip();
         pen.fillStyle = colour("bad");
-        present[0]?.steps.forEach((step, row) => {
-            if (present.some((series) => !Object.is(series.values[row], present[0].values[row]))) {
-                pen.fillRect(Math.floor(this.xOf(step)) - 1, floor + 6, 2, 8);
-            }
-        });
+        const differing = (present[0]?.steps ?? new Uint32Array()).filter((_, row) =>
+            present.some((series) => !Object.is(series.values[row], present[0].values[row])),
+        );
+        for (const x of new Set(differing.map((step) => this.xOf(step)))) {
+            pen.fillRect(x - 1, floor + 6, 2, 8);
+        }
+        if (differing.length === 0 && present.length > 1) {
+            pen.fillStyle = colour("quiet");
+            pen.fillText("no difference here", PLOT_MARGIN.left + this.width / 2, floor + 10);
+        }
         sides.forEach((series, layer) => {
             strokeAsSide(pen, layer);
             pen.lineWidth = layer === 0 ? 2.5 : 1.5;

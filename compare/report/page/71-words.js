@@ -27,6 +27,7 @@ class WordTable {
             make("thead", "", make("tr", "", ...headings)),
             make("tbody", "", ...this.rows.map(({ element }) => element)),
         );
+        this.onlyDifferences.checked = player.report.divergence !== null;
         this.filter.addEventListener("input", () => player.redraw());
         this.onlyDifferences.addEventListener("change", () => player.redraw());
     }

@@ -25,7 +25,9 @@ function bindControls(player, view) {
         byId(id, HTMLElement).addEventListener("click", action);
     }
     step.max = scrub.max = String(report.steps);
-    car.append(...report.cars.map(({ name }, number) => new Option(`Car ${number}: ${name}`)));
+    report.cars.forEach(({ name }, number) => {
+        car.add(new Option(name === `car ${number}` ? `Car ${number}` : `Car ${number}: ${name}`));
+    });
     player.speed = Number(speed.value);
     step.addEventListener("focus", () => player.seek(player.step));
     step.addEventListener("change", () => player.seek(Number(step.value)));

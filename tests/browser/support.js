@@ -1,0 +1,85 @@
+// Makes reports with podcheck, and opens them in Chromium.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+export const build = process.env.PODCHECK_BUILD ?? "build";
+export const scratch = mkdtempSync(join(tmpdir(), "podcheck-browser-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+export const browser = await chromium.launch({
+    executablePath:
+        process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
+    // Chromium cannot start its sandbox as root.
+    chromiumSandbox: process.getuid?.() !== 0,
+    args: ["--disable-gpu", "--disable-quic"],
+});
+
+/**
+ * @param {number} status The exit status to expect.
+ * @param {string[]} words
+ * @returns {string} What it printed.
+ */
+export function podcheck(status, ...words) {
+    const run = spawnSync(join(build, "podcheck"), words, { encoding: "utf8" });
+    assert.equal(run.status, status, run.stderr);
+    return run.stdout;
+}
+
+/**
+ * Waits until the page has drawn what was last asked of it.
+ * @param {Page} page
+ */
+export async function settle(page) {
+    await page.evaluate(async () => {
+        await new Promise(requestAnimationFrame);
+        await new Promise(requestAnimationFrame);
+    });
+}
+
+/**
+ * Runs `use` on a report, and fails on any script error or request for another file.
+ * @param {string} file
+ * @param {string} hash
+ * @param {(page: Page) => Promise<void>} use
+ */
+export async function withPage(file, hash, use) {
+    const address = pathToFileURL(file).href;
+    const page = await browser.newPage({ offline: true, viewport: { width: 1280, height: 900 } });
+    /** @type {string[]} */
+    const faults = [];
+    page.setDefaultTimeout(20000);
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+    try {
+        await page.goto(address + hash);
+        await page.waitForFunction(() => document.querySelector("#verdict")?.textContent !== "Loading");
+        await settle(page);
+        await use(page);
+        assert.deepEqual(faults, []);
+    } finally {
+        await page.close();
+    }
+}
+
+/**
+ * @param {Page} page
+ * @param {string} selector
+ * @returns {Promise<string>} A control's value, a canvas's pixels, or else the element's text.
+ */
+export async function read(page, selector) {
+    await settle(page);
+    return page.locator(selector).evaluate((element) => {
+        if (element instanceof HTMLInputElement || element instanceof HTMLSelectElement) {
+            return element.value;
+        }
+        return element instanceof HTMLCanvasElement ? element.toDataURL() : (element.textContent ?? "");
+    });
+}
