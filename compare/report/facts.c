@@ -75,11 +75,10 @@ static json_t *fields_json(const reel *film, const story *told, bool per_car)
     for (uint32_t i = 0; i < film->label.field_count; i++) {
         const field *of = &film->fields[i].of;
         if (of->per_car == per_car) {
-            const bool is_signed = of->is_signed || of->bits == 32;
             json_array_append_new(
                 fields, json_pack("{s:o, s:s, s:b, s:b, s:o}", "name", json_text(of->name), "unit",
-                                  word_unit_names[of->unit], "signed", is_signed, "fed", of->fed,
-                                  "sides", sides_json(film, told, &film->fields[i])));
+                                  word_unit_names[of->unit], "signed", of->is_signed, "fed",
+                                  of->fed, "sides", sides_json(film, told, &film->fields[i])));
         }
     }
     return fields;
