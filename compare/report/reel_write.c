@@ -74,7 +74,7 @@ static void write_label(reel_writer *writer, const checker *work, const moment *
     choose_sides(label, now);
     unite_fields(writer, now, &united);
     label->cars = united.cars;
-    label->field_count = united.global_count + united.car_field_count;
+    label->field_count = united.global_count + (united.cars > 0 ? united.car_field_count : 0);
     label->level_size = header->level_size;
     snprintf(label->about, sizeof label->about, "%s", header->about);
     writer->word_count = layout_word_count(&united);
@@ -84,7 +84,8 @@ static void write_label(reel_writer *writer, const checker *work, const moment *
 
     buffer_add(&writer->record, label, sizeof *label);
     for (uint32_t i = 0; i < label->field_count; i++) {
-        reel_field entry = {.of = united.fields[i]};
+        /* The global words and those of car 0 are each field once. */
+        reel_field entry = {.of = *layout_field_of(&united, i)};
         for (uint32_t layer = 0; layer < label->layers; layer++) {
             entry.in_layer[layer] = has_field(layer_view(writer, now, layer).words, &entry.of);
         }

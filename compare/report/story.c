@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    RUN_GAP = 2 * EVENT_MARGIN, /* hits this close are one event, none of whose steps is thinned */
+    RUN_GAP = 2 * EVENT_MARGIN + 1, /* hits this close are one event, which is kept whole */
 };
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "compare/report/reel.h"
 
 enum {
-    EVENT_MARGIN = 4,       /* steps kept on each side of an event, for the cars in it */
+    EVENT_MARGIN = 2,       /* steps kept on each side of an event, for the cars in it */
     DIVERGENCE_MARGIN = 30, /* and of the first divergence, for every car */
 };
 

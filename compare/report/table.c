@@ -3,11 +3,13 @@
 #include "compare/report/varint.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef enum {
     MODE_CONSTANT,
     MODE_CHANGES,
     MODE_CHANGES_OF_CHANGES,
+    MODE_REPEAT,
 } column_mode;
 
 packed_table table_make(uint32_t width)
@@ -51,8 +53,15 @@ static int64_t bit_length(uint32_t value)
     return value == 0 ? 0 : 32 - __builtin_clz(value);
 }
 
+static void add_column(buffer *out, column_mode mode, const buffer *numbers)
+{
+    varint_add(out, mode);
+    varint_add(out, (uint32_t)numbers->size);
+    buffer_add(out, numbers->bytes, numbers->size);
+}
+
 /* What moves smoothly, such as a position, takes fewer bits as the changes of its changes. */
-static column_mode smooth_if_shorter(buffer *changes, uint32_t rows)
+static void add_changing_column(buffer *out, const buffer *changes, uint32_t rows)
 {
     buffer smoothed = {0};
     const uint8_t *at = changes->bytes;
@@ -64,30 +73,46 @@ static column_mode smooth_if_shorter(buffer *changes, uint32_t rows)
         bits_saved += bit_length(plain) - bit_length(second);
         before = unfold_sign(plain);
     }
-    if (bits_saved <= 0) {
-        buffer_free(&smoothed);
-        return MODE_CHANGES;
+    if (bits_saved > 0) {
+        add_column(out, MODE_CHANGES_OF_CHANGES, &smoothed);
+    } else {
+        add_column(out, MODE_CHANGES, changes);
     }
-    buffer_free(changes);
-    *changes = smoothed;
-    return MODE_CHANGES_OF_CHANGES;
+    buffer_free(&smoothed);
 }
 
-static void finish_column(packed_column *column, uint32_t rows, buffer *out)
+/* A model's axes repeat its car's, too far back for deflate to see. */
+static bool add_repeat(buffer *out, const packed_column *columns, uint32_t number)
 {
-    const bool constant = column->rows_written == 0;
-    catch_up(column, constant ? 1 : rows);
-    varint_add(out, constant ? MODE_CONSTANT : smooth_if_shorter(&column->changes, rows));
-    varint_add(out, (uint32_t)column->changes.size);
-    buffer_add(out, column->changes.bytes, column->changes.size);
-    buffer_free(&column->changes);
+    const buffer *own = &columns[number].changes;
+    for (uint32_t earlier = 0; earlier < number; earlier++) {
+        const buffer *other = &columns[earlier].changes;
+        if (other->size == own->size && memcmp(other->bytes, own->bytes, own->size) == 0) {
+            buffer reference = {0};
+            varint_add(&reference, earlier);
+            add_column(out, MODE_REPEAT, &reference);
+            buffer_free(&reference);
+            return true;
+        }
+    }
+    return false;
 }
 
 void table_finish(packed_table *rows, buffer *out)
 {
     varint_add(out, rows->rows);
     for (uint32_t i = 0; i <= rows->width; i++) {
-        finish_column(&rows->columns[i], rows->rows, out);
+        packed_column *column = &rows->columns[i];
+        const bool constant = column->rows_written == 0;
+        catch_up(column, constant ? 1 : rows->rows);
+        if (constant) {
+            add_column(out, MODE_CONSTANT, &column->changes);
+        } else if (!add_repeat(out, rows->columns, i)) {
+            add_changing_column(out, &column->changes, rows->rows);
+        }
+    }
+    for (uint32_t i = 0; i <= rows->width; i++) {
+        buffer_free(&rows->columns[i].changes);
     }
     free(rows->columns);
     *rows = (packed_table){0};

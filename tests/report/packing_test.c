@@ -15,7 +15,7 @@ static void any_table_comes_back(void **state)
     (void)state;
     enum {
         ROWS = 40,
-        WIDTH = 4
+        WIDTH = 5
     };
     uint32_t noise = 1;
     for (uint32_t count = 0; count <= ROWS; count++) {
@@ -27,6 +27,7 @@ static void any_table_comes_back(void **state)
             words[row][1] = 0x80000000;
             words[row][2] = 0x7FFFFF00 + 99 * row * row;
             words[row][3] = row == count / 2 ? UINT32_MAX : 0;
+            words[row][4] = noise;
             table_add_row(&rows, 3 * row, words[row]);
         }
         buffer packed = {0};

@@ -56,12 +56,16 @@ const uint8_t *page_tables(const char *path)
     return inflate_element(path, "id=\"report-words\">");
 }
 
-static void take_column(const uint8_t **at, uint32_t rows, uint32_t *words)
+static void take_column(const uint8_t **at, uint32_t rows, const uint32_t *table, uint32_t *words)
 {
     const uint32_t mode = varint_take(at);
     const uint32_t size = varint_take(at);
     const uint8_t *next = *at;
     *at += size;
+    if (mode == 3) {
+        memcpy(words, table + (size_t)varint_take(&next) * rows, rows * sizeof *words);
+        return;
+    }
     for (uint32_t row = 0, word = 0, change = 0; row < rows; row++) {
         if (mode != 0 || row == 0) {
             change = (mode == 2 ? change : 0) + unfold_sign(varint_take(&next));
@@ -77,7 +81,7 @@ page_table take_table(const uint8_t **at, size_t width)
     const uint32_t rows = varint_take(at);
     uint32_t *words = keep_until_exit(allocate((width + 1) * rows, sizeof *words));
     for (size_t column = 0; column <= width; column++) {
-        take_column(at, rows, words + column * rows);
+        take_column(at, rows, words, words + column * rows);
     }
     return (page_table){rows, words, words + rows};
 }

@@ -166,10 +166,16 @@ class PackedReader {
         }
     }
 
-    /** @returns {PackedColumn} */
-    column() {
+    /**
+     * @param {PackedColumn[]} earlier Those of its table, one of which mode 3 repeats.
+     * @returns {PackedColumn}
+     */
+    column(earlier) {
         const mode = this.number();
         const size = this.number();
+        if (mode === 3) {
+            return earlier[this.number()];
+        }
         this.at += size;
         return { mode, bytes: this.bytes.subarray(this.at - size, this.at) };
     }
@@ -181,9 +187,14 @@ class PackedReader {
      */
     table(sides, width) {
         const rows = this.number();
-        const steps = unpackColumn(this.column(), rows);
-        const columns = Array.from({ length: sides }, () =>
-            Array.from({ length: width }, () => this.column()),
+        /** @type {PackedColumn[]} */
+        const all = [];
+        while (all.length <= sides * width) {
+            all.push(this.column(all));
+        }
+        const steps = unpackColumn(all[0], rows);
+        const columns = Array.from({ length: sides }, (_, side) =>
+            all.slice(1 + side * width, 1 + (side + 1) * width),
         );
         return { rows, steps, columns };
     }
