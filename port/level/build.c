@@ -2,6 +2,7 @@
  * the block. */
 #include "check.h"
 #include "index.h"
+#include "props.h"
 #include "standard_macros.h"
 
 #include <stdlib.h>
@@ -52,7 +53,8 @@ static bool take_all(draft *d, const pod_level_def *def)
            take(d, SECTION_WALLS, def->walls, def->wall_count) &&
            take(d, SECTION_GATES, def->gates, def->gate_count) &&
            take(d, SECTION_SPOTS, def->spots, def->spot_count) &&
-           take(d, SECTION_ZONES, def->zones, def->zone_count);
+           take(d, SECTION_ZONES, def->zones, def->zone_count) &&
+           take(d, SECTION_PROPS, def->props, def->prop_count);
 }
 
 /* Gives a section room of its own for so many items. */
@@ -143,10 +145,20 @@ static bool shape_zones(draft *d, const pod_level_def *def)
     return true;
 }
 
+static bool shape_props(draft *d, const pod_level_def *def)
+{
+    pod_prop *props = make_room(d, SECTION_PROPS, def->prop_count);
+    if (!props) {
+        return false;
+    }
+    pod_sort_props(def->props, def->prop_count, props);
+    return pod_check_props(props, (int32_t)def->prop_count, d->error);
+}
+
 static bool shape_all(draft *d, const pod_level_def *def)
 {
     return shape_cars(d, def) && (def->macros || supply_macros(d)) && shape_roads(d, def) &&
-           shape_walls(d, def) && shape_zones(d, def);
+           shape_walls(d, def) && shape_zones(d, def) && shape_props(d, def);
 }
 
 static bool add_index(draft *d, int32_t section, int32_t indexed,
@@ -170,7 +182,8 @@ static bool index_all(draft *d)
 {
     return add_index(d, SECTION_ROAD_INDEX, SECTION_ROADS, pod_road_footprint) &&
            add_index(d, SECTION_WALL_INDEX, SECTION_WALLS, pod_wall_footprint) &&
-           add_index(d, SECTION_ZONE_INDEX, SECTION_ZONES, pod_zone_footprint);
+           add_index(d, SECTION_ZONE_INDEX, SECTION_ZONES, pod_zone_footprint) &&
+           add_index(d, SECTION_PROP_INDEX, SECTION_PROPS, pod_prop_footprint);
 }
 
 static int32_t section_words(const draft *d, int32_t section)
@@ -194,8 +207,10 @@ static uint8_t *put_words(uint8_t *to, const void *words, int32_t count)
 static bool write_block(draft *d, pod_level *level)
 {
     pod_level_header *header = &d->header;
-    header->length = WORDS_IN(pod_level_header);
-    for (int32_t s = 0; s < SECTIONS; s++) {
+    const int32_t header_words =
+        WORDS_IN(pod_level_header) - (SECTIONS - header->section_count) * WORDS_IN(pod_section);
+    header->length = header_words;
+    for (int32_t s = 0; s < header->section_count; s++) {
         header->section[s].position = header->length;
         header->length += section_words(d, s);
     }
@@ -204,8 +219,8 @@ static bool write_block(draft *d, pod_level *level)
     if (!bytes) {
         return pod_fail_memory(d->error);
     }
-    uint8_t *to = put_words(bytes, header, WORDS_IN(pod_level_header));
-    for (int32_t s = 0; s < SECTIONS; s++) {
+    uint8_t *to = put_words(bytes, header, header_words);
+    for (int32_t s = 0; s < header->section_count; s++) {
         to = put_words(to, d->items[s], section_words(d, s));
     }
     *level = (pod_level){bytes, size};
@@ -218,7 +233,7 @@ bool pod_level_build(const pod_level_def *def, pod_level *level, pod_error *erro
                           .version = LEVEL_VERSION,
                           .damage_mode = def->damage_mode,
                           .laps = def->laps,
-                          .section_count = SECTIONS},
+                          .section_count = def->prop_count > 0 ? SECTIONS : SECTION_PROPS},
                .error = error};
     *level = (pod_level){0};
     const bool built = take_all(&d, def) && shape_all(&d, def) &&

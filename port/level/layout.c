@@ -14,6 +14,8 @@ static const pod_section_form forms[SECTIONS] = {
     [SECTION_ROAD_INDEX] = {"road index words", 1, INDEX_HEADER_WORDS + 2, LEVEL_MAX_WORDS},
     [SECTION_WALL_INDEX] = {"wall index words", 1, INDEX_HEADER_WORDS + 2, LEVEL_MAX_WORDS},
     [SECTION_ZONE_INDEX] = {"zone index words", 1, INDEX_HEADER_WORDS + 2, LEVEL_MAX_WORDS},
+    [SECTION_PROPS] = {"props", WORDS_IN(pod_prop), 0, POD_MAX_PROPS},
+    [SECTION_PROP_INDEX] = {"prop index words", 1, INDEX_HEADER_WORDS + 2, LEVEL_MAX_WORDS},
 };
 
 const pod_section_form *pod_section_form_of(int32_t section)

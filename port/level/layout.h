@@ -29,6 +29,8 @@ enum {
     SECTION_ROAD_INDEX,
     SECTION_WALL_INDEX,
     SECTION_ZONE_INDEX,
+    SECTION_PROPS, /* a level without props ends its table before this */
+    SECTION_PROP_INDEX,
     SECTIONS,
 };
 
@@ -63,9 +65,10 @@ typedef struct {
     pod_vec low, high;
 } pod_wall;
 
-_Static_assert(WORDS_IN(pod_level_header) == 32 && WORDS_IN(pod_macro_op) == 3 &&
-                   WORDS_IN(pod_road) == 15 && WORDS_IN(pod_wall) == 21 &&
-                   WORDS_IN(pod_gate) == 9 && WORDS_IN(pod_spot) == 9 && WORDS_IN(pod_zone) == 12,
+_Static_assert(WORDS_IN(pod_level_header) == 36 && WORDS_IN(pod_prop) == 13 &&
+                   WORDS_IN(pod_macro_op) == 3 && WORDS_IN(pod_road) == 15 &&
+                   WORDS_IN(pod_wall) == 21 && WORDS_IN(pod_gate) == 9 && WORDS_IN(pod_spot) == 9 &&
+                   WORDS_IN(pod_zone) == 12,
                "a record differs from the level format");
 
 typedef struct {
@@ -90,8 +93,9 @@ typedef struct {
     const pod_gate *gates;
     const pod_spot *spots;
     const pod_zone *zones;
-    int32_t car_count, macro_count, gate_count;
-    pod_index road_index, wall_index, zone_index;
+    const pod_prop *props;
+    int32_t car_count, macro_count, gate_count, prop_count;
+    pod_index road_index, wall_index, zone_index, prop_index;
 } pod_level_view;
 
 /* Checks the signature, the version and the size, before anything is allocated. */

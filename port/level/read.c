@@ -1,6 +1,7 @@
 /* Reads a level's block, and trusts none of it. */
 #include "../maths/fixed.h"
 #include "check.h"
+#include "props.h"
 
 enum {
     SECTION_TABLE_AT = offsetof(pod_level_header, section) / WORD_BYTES
@@ -52,11 +53,12 @@ static bool find_sections(const int32_t *words, const void *items[SECTIONS], pod
 {
     const pod_level_header *header = (const pod_level_header *)words;
     const int32_t room = (header->length - SECTION_TABLE_AT) / WORDS_IN(pod_section);
-    if (!pod_check_range(header->section_count, SECTIONS, room, error,
+    if (!pod_check_range(header->section_count, SECTION_PROPS, room, error,
                          "level: the number of sections")) {
         return false;
     }
-    for (int32_t s = 0; s < SECTIONS; s++) {
+    const int32_t known = header->section_count >= SECTIONS ? SECTIONS : SECTION_PROPS;
+    for (int32_t s = 0; s < known; s++) {
         if (!check_section(header, s, error)) {
             return false;
         }
@@ -112,6 +114,17 @@ static bool read_index(const int32_t *level, pod_section section, pod_section in
     return check_buckets(index, room - buckets, indexed.count, name, error);
 }
 
+static bool read_props(const int32_t *words, const pod_prop *props, pod_level_view *view,
+                       pod_error *error)
+{
+    const pod_section *section = view->header->section;
+    view->props = props;
+    view->prop_count = section[SECTION_PROPS].count;
+    return pod_check_props(props, view->prop_count, error) &&
+           read_index(words, section[SECTION_PROP_INDEX], section[SECTION_PROPS], "prop",
+                      &view->prop_index, error);
+}
+
 bool pod_level_read(const uint8_t *bytes, size_t size, int32_t *words, pod_level_view *view,
                     pod_error *error)
 {
@@ -142,5 +155,6 @@ bool pod_level_read(const uint8_t *bytes, size_t size, int32_t *words, pod_level
            read_index(words, section[SECTION_WALL_INDEX], section[SECTION_WALLS], "wall",
                       &view->wall_index, error) &&
            read_index(words, section[SECTION_ZONE_INDEX], section[SECTION_ZONES], "zone",
-                      &view->zone_index, error);
+                      &view->zone_index, error) &&
+           (!items[SECTION_PROPS] || read_props(words, items[SECTION_PROPS], view, error));
 }

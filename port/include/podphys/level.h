@@ -62,6 +62,34 @@ typedef struct {
     pod_fixed seconds; /* that a repair takes */
 } pod_zone;
 
+enum {
+    POD_MAX_PROPS = 65536,
+    POD_MAX_MINES = 32,
+    POD_MAX_KINEMATIC_BODIES = 32
+};
+
+enum {
+    POD_PROP_ROCK = 1, /* round obstacles */
+    POD_PROP_MESA,
+    POD_PROP_OIL, /* round patches */
+    POD_PROP_GRASS,
+    POD_PROP_WATER,
+    POD_PROP_MINE,
+    POD_PROP_KINEMATIC, /* a box that pushes, and is never pushed */
+};
+
+/* Something on the track for the other rule sets. POD's rules ignore it. */
+typedef struct {
+    int32_t kind;
+    pod_vec position;
+    pod_fixed radius;
+
+    /* Of a kinematic body, which is at position + velocity x the state's clock. */
+    pod_fixed half_length, half_width;
+    pod_vec forward;
+    pod_vec velocity;
+} pod_prop;
+
 /* Start from pod_default_level_def. Of each car, the level takes what its car record lists. */
 typedef struct {
     int32_t damage_mode, laps;
@@ -78,6 +106,8 @@ typedef struct {
     const pod_macro_op *macros; /* NULL for the standard swaps, which ignore first_macro */
     size_t macro_count;
     int32_t first_macro[POD_PARTS];
+    const pod_prop *props;
+    size_t prop_count;
 } pod_level_def;
 
 typedef struct {

@@ -6,7 +6,9 @@
 #include "podphys/course.h"
 #include "podphys/files.h"
 #include "podphys/level.h"
+#include "podphys/props.h"
 #include "podphys/routines.h"
+#include "podphys/rule_set.h"
 #include "podphys/world.h"
 
 #endif

@@ -32,7 +32,10 @@ typedef enum {
     POD_EVENT_PART_BROKEN, /* `other` is the part; `amount` its new stage */
     POD_EVENT_REPAIR,
     POD_EVENT_PUT_BACK,
-    POD_EVENT_LAP, /* `other` is the lap just ended, from 1; `amount` its time */
+    POD_EVENT_LAP,  /* `other` is the lap just ended, from 1; `amount` its time */
+    POD_EVENT_HARM, /* under a rule set: `other` did it (or -1); `amount` is the 16.16 health lost
+                     */
+    POD_EVENT_OF_RULE_SET = 64, /* the first of a rule set's own */
 } pod_event_kind;
 
 typedef struct {
