@@ -3,7 +3,6 @@
  * process, whose guest is a copy. */
 #include "compare/bisect/culprit.h"
 #include "compare/corpus/jobs.h"
-#include "emu/base/bytes.h"
 #include "emu/flow/variations.h"
 #include "emu/original/tools.h"
 
@@ -21,7 +20,7 @@ enum {
     WORK_OF_A_RUN = 8,
     WORK_OF_A_CHANGE = 30,
     INSTRUCTIONS_RUN_PER_UNIT = 100,
-    BYTES_RESTORED_PER_UNIT = 32768,
+
     SPARE_BLOCKS = 256,
     LAST_RESORT_SECONDS = 20, /* against a port that hangs on a witness */
     MOST_VARIED = 1000,
@@ -37,7 +36,8 @@ typedef struct {
 typedef struct {
     const culprit *found;
     machine *cpu;
-    buffer memory; /* the writable regions, end to end */
+    size_t strays;       /* the unmapped words that the last run changed */
+    size_t usual_strays; /* those that the call changes as it is */
     experiment *planned;
     size_t count;
     witness
@@ -46,36 +46,6 @@ typedef struct {
     size_t work; /* so far */
     call_frame exit;
 } laboratory;
-
-/* Each call prepares the stack and the arguments for itself. */
-static bool outlasts_a_call(const machine_region *region)
-{
-    return (region->access & ACCESS_WRITE) && region->kind != REGION_STACK &&
-           region->kind != REGION_ARGUMENTS;
-}
-
-static void save_memory(laboratory *lab)
-{
-    size_t count = 0;
-    const machine_region *regions = machine_regions(lab->cpu, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (outlasts_a_call(&regions[i])) {
-            buffer_add_u32(&lab->memory, regions[i].address);
-            buffer_add_u32(&lab->memory, regions[i].used);
-            buffer_add(&lab->memory, regions[i].bytes, regions[i].used);
-        }
-    }
-}
-
-static void restore_memory(const laboratory *lab)
-{
-    for (size_t at = 0; at < lab->memory.size;) {
-        const uint8_t *saved = lab->memory.bytes + at;
-        const uint32_t size = load_u32(saved + 4);
-        memcpy(machine_memory(lab->cpu, load_u32(saved), size), saved + 8, size);
-        at += 8 + (size_t)size;
-    }
-}
 
 static size_t delay_of(const experiment *one)
 {
@@ -111,13 +81,14 @@ static void plan(laboratory *lab, const flow_suspect *suspects, size_t count)
 static bool run_call(laboratory *lab, const call_frame *entry, flow_span span)
 {
     const uint32_t length = span.end - span.first;
-    lab->work += WORK_OF_A_RUN + length / INSTRUCTIONS_RUN_PER_UNIT +
-                 lab->memory.size / BYTES_RESTORED_PER_UNIT;
+    lab->work += WORK_OF_A_RUN + length / INSTRUCTIONS_RUN_PER_UNIT;
     machine_set_block_limit(lab->cpu, (uint64_t)length + SPARE_BLOCKS);
     problem ignored;
     const run_status status =
         original_call(lab->found->work->bench.guest, entry, &lab->exit, &ignored);
-    restore_memory(lab);
+    original *guest = lab->found->work->bench.guest;
+    lab->strays = original_audit(guest, AUDIT_WRITTEN_PAGES, NULL, 0);
+    original_rewind(guest);
     return status == RUN_OK;
 }
 
@@ -138,7 +109,8 @@ static void choose_witnesses(laboratory *lab)
     }
 }
 
-/* Many changes can mend one call by chance, above all one that hangs on a single branch. */
+/* Many changes can mend one call by chance, above all one that hangs on a single branch. One that
+ * only moves a store to where nothing is compared mends nothing. */
 static bool is_remedy(laboratory *lab, const variation *change)
 {
     const culprit *found = lab->found;
@@ -147,8 +119,8 @@ static bool is_remedy(laboratory *lab, const variation *change)
     memcpy(own, code, change->size);
     memcpy(code, change->bytes, change->size);
     machine_code_changed_at(lab->cpu, change->address, change->size);
-    bool holds =
-        run_call(lab, &found->entry, found->span) && culprit_port_agrees(found, &lab->exit);
+    bool holds = run_call(lab, &found->entry, found->span) &&
+                 culprit_port_agrees(found, &lab->exit) && lab->strays <= lab->usual_strays;
     for (size_t i = 0; holds && i < lab->witness_count; i++) {
         holds = repeats(lab, &lab->witnesses[i]);
     }
@@ -189,8 +161,8 @@ static void run_experiments(laboratory *lab, remedy_list *kept)
     if (!repeats(lab, &(witness){found->entry, found->exit, found->span})) {
         return;
     }
+    lab->usual_strays = lab->strays;
     choose_witnesses(lab);
-
     for (size_t i = 0; i < lab->count && lab->work < WORK_BUDGET && kept->count < MOST_REMEDIES;
          i++) {
         const experiment *next = &lab->planned[i];
@@ -216,7 +188,7 @@ remedy_list find_remedies(const culprit *found, const flow_suspect *suspects, si
         laboratory lab = {.found = found, .cpu = original_machine(found->work->bench.guest)};
         close(STDERR_FILENO); /* Unicorn aborts aloud on some nonsense */
         alarm(LAST_RESORT_SECONDS);
-        save_memory(&lab);
+        original_audit_reset(found->work->bench.guest);
         plan(&lab, suspects, count);
         run_experiments(&lab, shared);
         _exit(EXIT_SUCCESS);

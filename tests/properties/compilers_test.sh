@@ -7,8 +7,8 @@ flags=(-std=c11 -ffp-contract=off -pipe -I"$PWD" -I"$PWD/port/include")
 # The race reader comes from the build folder, so linking takes that build's own flags.
 read -ra link_flags <<<"${CFLAGS:-} ${LDFLAGS:-} $(pkg-config --libs inih) -lm"
 
-# One unit for each folder of the port takes far less time than one for each file.
-for folder in port/*/; do
+# One unit for each folder of the physics takes far less time than one for each file.
+for folder in port/{car,collision,damage,level,maths,race,track,world}/; do
     find "$folder" -name '*.c' -printf '#include "%p"\n' >"$scratch/$(basename "$folder").c"
 done
 
@@ -39,7 +39,7 @@ done
 first=
 for way in "${ways[@]}"; do
     "${CC:-cc}" -o "$scratch/$way/print_hashes" "$scratch"/main.o "$scratch/$way"/*.o \
-        "$build"/lib{compare,emu}.a "${link_flags[@]}"
+        "$build"/lib{compare,emu,podphys}.a "${link_flags[@]}"
     expect 0 "$scratch/$way/print_hashes" "$scratch/random.race"
     assert_contains "$output" "seed 4: "
     first=${first:-$output}
