@@ -1,4 +1,5 @@
 #include "podphys/rule_set.h"
+#include "ram/set.h"
 
 #include <string.h>
 
@@ -7,6 +8,7 @@ static const pod_rule_set ghost_rules = {.name = "ghost"};
 
 /* clang-format off */
 static const pod_rule_set *const sets[] = {
+    &pod_ram_rule_set,
     &ghost_rules,
 };
 /* clang-format on */

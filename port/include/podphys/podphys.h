@@ -7,6 +7,7 @@
 #include "podphys/files.h"
 #include "podphys/level.h"
 #include "podphys/props.h"
+#include "podphys/ram.h"
 #include "podphys/routines.h"
 #include "podphys/rule_set.h"
 #include "podphys/world.h"
