@@ -8,8 +8,8 @@ enum {
     MOST = 1000 * POD_ONE, /* of any setting in 16.16 */
     MOST_HITS = 1000000,
     LAST_TAG = 255,
-    CAR_WORDS = sizeof(pod_ram_car) / sizeof(int32_t),
-    DAMAGER_WORDS = sizeof(pod_ram_damager) / sizeof(int32_t),
+    CAR_STRIDE = sizeof(pod_ram_car) / sizeof(int32_t),
+    DAMAGER_STRIDE = sizeof(pod_ram_damager) / sizeof(int32_t),
 };
 
 /* clang-format off */
@@ -20,13 +20,13 @@ enum {
     {.name = (text), .offset = AT(member), .stride = (step), .is_fixed = (fixed), \
      .is_setting = true, .high = (most)}
 #define CAR_SETTING(member, fixed, most) \
-    SETTING(#member, car[0].settings.member, CAR_WORDS, fixed, most)
+    SETTING(#member, car[0].settings.member, CAR_STRIDE, fixed, most)
 #define MINE_SETTING(member, fixed, most) SETTING("mine." #member, mine.member, 0, fixed, most)
 
 /* What each car remembers of car n, and what mine n remembers of each car. */
 #define TARGET(n) \
-    WORD("delay.car_" #n, damager[0].delay[n], DAMAGER_WORDS, true), \
-    WORD("block.car_" #n, damager[0].block[n], DAMAGER_WORDS, false)
+    WORD("delay.car_" #n, damager[0].delay[n], DAMAGER_STRIDE, true), \
+    WORD("block.car_" #n, damager[0].block[n], DAMAGER_STRIDE, false)
 #define MINE(n) \
     WORD("mine_" #n ".hits", damager[POD_RAM_FIRST_MINE + (n)].hits, 0, false), \
     WORD("mine_" #n ".delay", damager[POD_RAM_FIRST_MINE + (n)].delay, 1, true), \
@@ -51,20 +51,20 @@ static const pod_rule_word words[] = {
     CAR_SETTING(speed_scaling, true, MOST),
     CAR_SETTING(most_hits, false, MOST_HITS),
     CAR_SETTING(self_damage, true, MOST),
-    SETTING("tag", car[0].tag, CAR_WORDS, false, LAST_TAG),
-    SETTING("invulnerable_time", car[0].invulnerable_time, CAR_WORDS, true, MOST),
+    SETTING("tag", car[0].tag, CAR_STRIDE, false, LAST_TAG),
+    SETTING("invulnerable_time", car[0].invulnerable_time, CAR_STRIDE, true, MOST),
 
-    {.name = "health", .offset = AT(car[0].health), .stride = CAR_WORDS, .is_fixed = true,
+    {.name = "health", .offset = AT(car[0].health), .stride = CAR_STRIDE, .is_fixed = true,
      .full = POD_RAM_FULL_HEALTH},
-    WORD("invulnerable_left", car[0].invulnerable_left, CAR_WORDS, true),
-    WORD("put_backs", car[0].put_backs, CAR_WORDS, false),
-    WORD("motion.seen", car[0].motion.seen, CAR_WORDS, false),
-    WORD("motion.position.x", car[0].motion.position.x, CAR_WORDS, true),
-    WORD("motion.position.y", car[0].motion.position.y, CAR_WORDS, true),
-    WORD("motion.velocity.x", car[0].motion.velocity.x, CAR_WORDS, true),
-    WORD("motion.velocity.y", car[0].motion.velocity.y, CAR_WORDS, true),
+    WORD("invulnerable_left", car[0].invulnerable_left, CAR_STRIDE, true),
+    WORD("put_backs", car[0].put_backs, CAR_STRIDE, false),
+    WORD("motion.seen", car[0].motion.seen, CAR_STRIDE, false),
+    WORD("motion.position.x", car[0].motion.position.x, CAR_STRIDE, true),
+    WORD("motion.position.y", car[0].motion.position.y, CAR_STRIDE, true),
+    WORD("motion.velocity.x", car[0].motion.velocity.x, CAR_STRIDE, true),
+    WORD("motion.velocity.y", car[0].motion.velocity.y, CAR_STRIDE, true),
 
-    WORD("hits", damager[0].hits, DAMAGER_WORDS, false),
+    WORD("hits", damager[0].hits, DAMAGER_STRIDE, false),
     TARGET(0), TARGET(1), TARGET(2), TARGET(3), TARGET(4), TARGET(5), TARGET(6), TARGET(7),
 
     MINE(0),  MINE(1),  MINE(2),  MINE(3),  MINE(4),  MINE(5),  MINE(6),  MINE(7),
