@@ -171,7 +171,8 @@ static exit_status export_all(const invocation *typed, const subject *parts, con
 
 static bool choose_races(const invocation *typed, corpus *races, problem *why)
 {
-    if (!corpus_collect(typed->operands, typed->operand_count, races, why)) {
+    if (!(exporting(typed) ? corpus_collect : corpus_collect_any_rules)(
+            typed->operands, typed->operand_count, races, why)) {
         return false;
     }
     corpus_drop_cases(races);

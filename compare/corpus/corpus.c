@@ -1,6 +1,7 @@
 #include "compare/corpus/corpus.h"
 
 #include "compare/corpus/home.h"
+#include "compare/port/rules.h"
 #include "compare/race/race.h"
 #include "compare/trace/trace.h"
 #include "emu/base/file.h"
@@ -95,7 +96,7 @@ static bool add_bundled(corpus *races, problem *why)
     return added;
 }
 
-bool corpus_collect(char *const *paths, size_t count, corpus *races, problem *why)
+bool corpus_collect_any_rules(char *const *paths, size_t count, corpus *races, problem *why)
 {
     *races = (corpus){0};
     for (size_t i = 0; i < count; i++) {
@@ -183,6 +184,44 @@ static bool holds_calls_alone(const corpus_entry *entry)
 void corpus_drop_cases(corpus *races)
 {
     drop(races, holds_calls_alone);
+}
+
+/* One that can't be read passes, and is reported by whoever runs it. */
+static bool check_rules(const char *path, problem *why)
+{
+    if (path_has_extension(path, RACE_EXTENSION)) {
+        const pod_rule_set *set = race_peek_rules(path);
+        return set == NULL || rules_refuse_original(path, set->name, why);
+    }
+    problem ignored;
+    trace_reader *trace = trace_open(path, &ignored);
+    const char *rules = trace != NULL ? trace_header_of(trace)->rules : "";
+    const bool has_original = *rules == '\0' || rules_refuse_original(path, rules, why);
+    trace_close(trace);
+    return has_original;
+}
+
+static bool has_other_rules(const corpus_entry *entry)
+{
+    problem ignored;
+    return !check_rules(entry->path, &ignored);
+}
+
+bool corpus_collect(char *const *paths, size_t count, corpus *races, problem *why)
+{
+    if (!corpus_collect_any_rules(paths, count, races, why)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!folder_exists(paths[i]) && !check_rules(paths[i], why)) {
+            return false;
+        }
+    }
+    drop(races, has_other_rules);
+    return races->count > 0 || fail(why,
+                                    "%s: all of its races run under other rules than POD's, which "
+                                    "have no original to be compared with",
+                                    count > 0 ? paths[0] : "traces");
 }
 
 void corpus_free(corpus *races)

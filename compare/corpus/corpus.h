@@ -20,6 +20,10 @@ typedef struct {
 
 /* A folder gives its traces, and its race files that have no trace beside them, sub-folders
  * included and sorted by name. No paths at all give the bundled folder. */
+bool corpus_collect_any_rules(char *const *paths, size_t count, corpus *races, problem *why);
+
+/* The same for a comparison with an original, which only POD's rules have. A race under others is
+ * refused if it is named, and passed over in a folder. */
 bool corpus_collect(char *const *paths, size_t count, corpus *races, problem *why);
 
 /* Keeps every Nth race from the Ith, for a text "I/N" that counts from 1. */

@@ -1,6 +1,7 @@
 #include "compare/derive/derive.h"
 
 #include "compare/derive/journal.h"
+#include "compare/derive/rule_tally.h"
 #include "compare/derive/state_hash.h"
 #include "compare/port/physics.h"
 #include "compare/record/script.h"
@@ -20,6 +21,7 @@ typedef struct {
     script plot;
     rig bench;
     journal lines;
+    rule_tally ruled;
     SHA2_CTX inputs;
     uint64_t first_difference; /* the step where the port left the recording, or 0 */
 } deriver;
@@ -67,6 +69,7 @@ static void take_step(deriver *work, uint32_t routine)
     note_inputs(work, port_pod_state(running));
     port_call(running, routine, NULL);
     tally_step(totals, port_pod_state(running), port_pod_events(running));
+    rule_tally_step(&work->ruled, totals->steps, running);
     journal_step(&work->lines, totals->steps, port_pod_events(running));
     if (work->plot.trace != NULL && work->first_difference == 0 &&
         !pairing_agrees(&work->bench.recording_with_port.words, WHOLE_STATE, work->plot.tape.after,
@@ -125,6 +128,7 @@ static void write_summary(const deriver *work)
                 shared > 0 && work->made->totals.steps > 0 ? "yes" : "nothing to compare");
     }
     tally_print(&work->made->totals, out);
+    rule_tally_print(&work->ruled, work->bench.stepper, out);
 }
 
 static void list_hash(FILE *out, const void *bytes, size_t size, const char *role, const char *name)
@@ -151,7 +155,8 @@ static void write_manifest(deriver *work)
 
 static bool write_files(deriver *work, problem *why)
 {
-    work->lines = (journal){.contacts = work->file[DERIVED_CONTACTS],
+    work->lines = (journal){.rules = port_rule_set(work->bench.stepper),
+                            .contacts = work->file[DERIVED_CONTACTS],
                             .damage = work->file[DERIVED_DAMAGE],
                             .laps = work->file[DERIVED_LAPS]};
     SHA256Init(&work->inputs);
@@ -168,7 +173,7 @@ static bool write_files(deriver *work, problem *why)
 
 static bool start_port(deriver *work, const subject *parts, const char *path, problem *why)
 {
-    return (rig_open(&work->bench, parts, &work->plot.header, why) == RUN_OK &&
+    return (script_open_rig(&work->plot, parts, &work->bench, why) == RUN_OK &&
             script_start(&work->plot, &work->bench, why)) ||
            fail_at(why, "%s", path);
 }
@@ -186,6 +191,7 @@ bool derive_race(const subject *parts, const corpus_entry *entry, derivation *ma
             done = fail(why, "out of memory");
         }
     }
+    rule_tally_free(&work.ruled);
     rig_close(&work.bench);
     script_close(&work.plot);
     return done;

@@ -216,7 +216,7 @@ run_status export_race(const subject *parts, const corpus_entry *entry, const ex
 {
     exporter work = {.def = def};
     run_status status = script_open(&work.plot, entry->path, parts->game, why)
-                            ? rig_open(&work.bench, parts, &work.plot.header, why)
+                            ? script_open_rig(&work.plot, parts, &work.bench, why)
                             : RUN_REFUSED;
     if (status == RUN_OK) {
         status = write_file(&work, entry, why);

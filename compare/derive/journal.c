@@ -1,5 +1,6 @@
 #include "compare/derive/journal.h"
 
+#include "compare/derive/rule_tally.h"
 #include "emu/base/memory.h"
 
 #include <inttypes.h>
@@ -36,11 +37,24 @@ static void note_touch(journal *lines, uint64_t step, const pod_event *event, in
     }
 }
 
+/* The part's column holds the event's `other`. Only harm is known to be a 16.16 amount. */
+static void note_rule_event(journal *lines, uint64_t step, const pod_event *event)
+{
+    const char *name = rule_event_name(lines->rules, event->kind);
+    if (event->kind == POD_EVENT_HARM) {
+        fprintf(lines->damage, "%" PRIu64 " %d harm %d %.3f\n", step, event->car, event->other,
+                as_real(event->amount));
+    } else if (name != NULL) {
+        fprintf(lines->damage, "%" PRIu64 " %d %s %d %d\n", step, event->car, name, event->other,
+                event->amount);
+    }
+}
+
 static void note_event(journal *lines, uint64_t step, const pod_event *event)
 {
     switch (event->kind) {
     case POD_EVENT_CONTACT:
-        note_touch(lines, step, event, event->other);
+        note_touch(lines, step, event, is_car(event->other) ? event->other : WALL);
         break;
     case POD_EVENT_WALL:
     case POD_EVENT_FLOOR:
@@ -63,6 +77,7 @@ static void note_event(journal *lines, uint64_t step, const pod_event *event)
                 as_real(event->amount));
         break;
     default:
+        note_rule_event(lines, step, event);
         break;
     }
 }

@@ -3,6 +3,7 @@
 #define COMPARE_DERIVE_JOURNAL_H
 
 #include "compare/derive/tally.h"
+#include "podphys/rule_set.h"
 
 /* A car that touches one thing in consecutive steps. */
 typedef struct {
@@ -11,10 +12,11 @@ typedef struct {
     pod_fixed hardest;
 } contact_run;
 
-/* Start with the three streams, and zeros. */
+/* Start with the three streams, the rules, and zeros. */
 typedef struct {
     FILE *contacts, *damage, *laps;
-    contact_run *runs; /* in the order that they began */
+    const pod_rule_set *rules; /* NULL for POD's */
+    contact_run *runs;         /* in the order that they began */
     size_t run_count;
     size_t latest[POD_MAX_CARS][POD_MAX_CARS + 2]; /* a run's index plus 1, or 0 */
 } journal;

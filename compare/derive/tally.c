@@ -6,7 +6,9 @@ static void count_contact(tally *totals, const pod_event *event)
 {
     totals->contacts++;
     totals->car[event->car].contacts++;
-    totals->car[event->other].contacts++;
+    if (is_car(event->other)) {
+        totals->car[event->other].contacts++;
+    }
     if (event->amount > totals->hardest_contact) {
         totals->hardest_contact = event->amount;
     }
@@ -59,7 +61,9 @@ void tally_step(tally *totals, const pod_state *state, const pod_events *events)
         totals->car[car].place = state->car[car].race.place;
     }
     for (uint32_t i = 0; i < events->count; i++) {
-        count_event(totals, &events->event[i]);
+        if (is_car(events->event[i].car)) {
+            count_event(totals, &events->event[i]);
+        }
     }
 }
 

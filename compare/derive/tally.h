@@ -28,6 +28,12 @@ void tally_step(tally *totals, const pod_state *state, const pod_events *events)
 /* The totals, and a table with a row for each car. */
 void tally_print(const tally *totals, FILE *out);
 
+/* A rule set's event may name something else, such as a mine. */
+static inline bool is_car(int32_t number)
+{
+    return number >= 0 && number < POD_MAX_CARS;
+}
+
 static inline double as_real(int64_t fixed)
 {
     return (double)fixed / 65536;

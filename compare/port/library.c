@@ -88,6 +88,7 @@ void port_library_close(port_library *library)
         dlclose(library->handle);
     }
     layout_free(&library->fields);
+    free(library->rules);
     free(library->routines);
     free(library->place);
     free(library);

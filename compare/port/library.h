@@ -24,7 +24,8 @@ struct port_library {
     void *handle;                                  /* NULL for the built-in port */
     const podcheck_table *tables[PORT_MAX_TABLES]; /* an heir comes after the built-in table */
     uint32_t table_count;
-    layout fields; /* of all the tables */
+    struct rules_table *rules; /* the heir, if it is a rule set */
+    layout fields;             /* of all the tables */
     library_routine *routines;
     uint32_t routine_count;
 };

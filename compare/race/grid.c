@@ -123,6 +123,13 @@ bool grid_make_circuit_car(const char *path, const pod_course *circuit, const ca
     return true;
 }
 
+static bool refuse_place(const char *path, uint32_t line, const char *what, const ribbon *road,
+                         problem *why)
+{
+    return fail(why, "%s:%u: the %s is beyond the road, which runs from %.1f to %.1f m", path, line,
+                what, road->slices[0].from.distance, road->slices[road->count - 1].to.distance);
+}
+
 bool grid_make_car(const char *path, const ribbon *road, const car_plan *plan, pod_car *car,
                    problem *why)
 {
@@ -130,10 +137,28 @@ bool grid_make_car(const char *path, const ribbon *road, const car_plan *plan, p
     road_frame frame = exact_frame(plan);
     if (plan->place != PLACE_EXACT &&
         !find_place(road, plan, pod_fixed_to_double(car->position.z), &frame)) {
-        return fail(why, "%s:%u: the car is beyond the road, which runs from %.1f to %.1f m", path,
-                    plan->place_line, road->slices[0].from.distance,
-                    road->slices[road->count - 1].to.distance);
+        return refuse_place(path, plan->place_line, "car", road, why);
     }
     stand_car(plan, frame, car);
+    return true;
+}
+
+bool grid_make_prop(const char *path, const ribbon *road, const prop_plan *plan, pod_prop *prop,
+                    problem *why)
+{
+    road_frame frame = {.place = plan->position, .forward = {1, 0, 0}};
+    if (road && !plan->is_exact && !ribbon_frame(road, plan->along, plan->offset, &frame)) {
+        return refuse_place(path, plan->line, "prop", road, why);
+    }
+    const vec3 ahead = vec3_unit(vec3_flat(frame.forward));
+    *prop = (pod_prop){
+        .kind = plan->kind,
+        .position = vec3_to_fixed(frame.place),
+        .radius = pod_fixed_from_double(plan->radius),
+        .half_length = pod_fixed_from_double(plan->size.x / 2),
+        .half_width = pod_fixed_from_double(plan->size.y / 2),
+        .forward = vec3_to_fixed(vec3_turn(ahead, vec3_left(ahead), plan->heading)),
+        .velocity = vec3_to_fixed(plan->velocity),
+    };
     return true;
 }

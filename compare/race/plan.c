@@ -1,6 +1,7 @@
 /* Reads [race], and has the other sections read. */
 #include "compare/race/plan.h"
 
+#include "compare/port/rules.h"
 #include "emu/base/memory.h"
 #include "emu/base/number.h"
 
@@ -57,12 +58,16 @@ static bool read_race(const race_sections *sections, race_plan *plan, problem *w
 {
     static const char *const keys[] = {"format",   "about", "damage",  "part_health",
                                        "laps",     "steps", "seconds", "seed",
-                                       "frame_ms", "game",  NULL};
+                                       "frame_ms", "game",  "rules",   NULL};
     static const char *const modes[] = {"off", "global", "sector", NULL};
     form in = form_open(sections->file, sections->race, keys, why);
     const ini_entry *about = form_entry(&in, "about");
     plan->about = about ? about->value : "";
     form_file(&in, "game", &plan->game);
+    const ini_entry *rules = form_entry(&in, "rules");
+    if (rules) {
+        form_check(&in, rules, rules_find(rules->value, &plan->rules, why));
+    }
     form_choice(&in, "damage", modes, &plan->damage_mode);
     form_integer(&in, "part_health", 1, INT32_MAX, &plan->part_health);
     form_integer(&in, "laps", 1, POD_MAX_LAPS, &plan->laps);
@@ -91,11 +96,14 @@ bool plan_read(const ini_file *file, race_plan *plan, problem *why)
         return false;
     }
     plan->laps = plan->track.is_closed ? 3 : 1;
-    return read_race(&sections, plan, why) && plan_read_cars(&sections, plan, why);
+    return read_race(&sections, plan, why) && plan_read_cars(&sections, plan, why) &&
+           plan_read_settings(file, plan, why) && plan_read_props(file, plan, why);
 }
 
 void plan_free(race_plan *plan)
 {
+    free(plan->props);
+    free(plan->settings);
     free(plan->track.pieces);
     for (size_t i = 0; i < POD_MAX_CARS; i++) {
         free(plan->cars[i].cues);

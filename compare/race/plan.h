@@ -6,6 +6,7 @@
 #include "compare/race/form.h"
 
 #include <podphys/level.h>
+#include <podphys/rule_set.h>
 
 enum {
     RACE_FORMAT = 1,
@@ -102,6 +103,23 @@ typedef struct {
     size_t cue_count;
 } car_plan;
 
+typedef struct {
+    uint32_t line;
+    int32_t kind;
+    bool is_exact; /* at `position`, and not on the road */
+    vec3 position;
+    double along, offset;
+    double radius;
+    vec3 size, velocity;
+    double heading;
+} prop_plan;
+
+typedef struct {
+    const pod_rule_set *set;
+    uint32_t word; /* of the set's state */
+    int32_t value;
+} rule_setting;
+
 /* Its texts belong to the ini_file that it was read from. */
 typedef struct {
     const char *about;
@@ -114,6 +132,11 @@ typedef struct {
     track_plan track;
     car_plan cars[POD_MAX_CARS];
     uint32_t car_count;
+    const pod_rule_set *rules; /* NULL for POD's */
+    rule_setting *settings;    /* of any set; a later one overrides an earlier */
+    size_t setting_count;
+    prop_plan *props;
+    size_t prop_count;
 } race_plan;
 
 /* The plan is to be freed even after a failure. */
@@ -129,7 +152,16 @@ typedef struct {
     ini_section *car[POD_MAX_CARS], *script[POD_MAX_CARS];
 } race_sections;
 
+/* Those named after one rule set. */
+typedef struct {
+    ini_section *all, *car[POD_MAX_CARS];
+} rule_sections;
+
 bool plan_find_sections(const ini_file *file, race_sections *found, problem *why);
+bool plan_find_rule_sections(const ini_file *file, const char *set, rule_sections *found,
+                             problem *why);
+bool plan_read_settings(const ini_file *file, race_plan *plan, problem *why);
+bool plan_read_props(const ini_file *file, race_plan *plan, problem *why);
 bool plan_read_track(const race_sections *sections, track_plan *track, problem *why);
 bool plan_read_cars(const race_sections *sections, race_plan *plan, problem *why);
 bool plan_read_script(const ini_file *file, const ini_section *section, car_plan *car,

@@ -11,15 +11,19 @@
 
 static bool refuse_kind(const char *kind, problem *why)
 {
-    static const char *const kinds[] = {"race", "track", "piece", "cars", "car", "script"};
+    static const char *const kinds[] = {"race", "track", "piece", "cars", "car", "script", "prop"};
     suggestion nearest = {.typed = kind};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         suggestion_offer(&nearest, kinds[i]);
     }
+    for (size_t i = 0; pod_rule_set_at(i); i++) {
+        suggestion_offer(&nearest, pod_rule_set_at(i)->name);
+    }
     problem_set(why, "unknown section [%.200s]", kind);
     suggestion_append(&nearest, why);
     if (!nearest.best) {
-        problem_append(why, ". A race has [race], [track], [piece], [cars], [car N], [script N]");
+        problem_append(why, ". A race has [race], [track], [piece], [cars], [car N], [script N], "
+                            "[prop], and sections named after rule sets");
     }
     return false;
 }
@@ -71,7 +75,8 @@ static bool file_section(ini_section *section, race_sections *found, problem *wh
     if (strcmp(kind, "script") == 0) {
         return claim_numbered(found->script, section, why);
     }
-    return strcmp(kind, "piece") == 0 || refuse_kind(kind, why);
+    return strcmp(kind, "piece") == 0 || strcmp(kind, "prop") == 0 || pod_rule_set_named(kind) ||
+           refuse_kind(kind, why);
 }
 
 static int by_name_then_line(const void *left, const void *right)
@@ -100,6 +105,21 @@ static bool refuse_repeated_pieces(const ini_file *file, problem *why)
     }
     free(named);
     return is_valid;
+}
+
+bool plan_find_rule_sections(const ini_file *file, const char *set, rule_sections *found,
+                             problem *why)
+{
+    *found = (rule_sections){0};
+    for (size_t i = 0; i < file->section_count; i++) {
+        ini_section *section = &file->sections[i];
+        if (strcmp(section->kind, set) == 0 &&
+            !(*section->name ? claim_numbered(found->car, section, why)
+                             : claim(&found->all, section, why))) {
+            return fail_at(why, "%s:%u", file->path, section->line);
+        }
+    }
+    return true;
 }
 
 bool plan_find_sections(const ini_file *file, race_sections *found, problem *why)

@@ -46,8 +46,9 @@ static pod_level_def level_of(const scenery *built)
     return def;
 }
 
-/* `def` holds the track. */
-static bool build_level(race *loaded, pod_level_def def, const pod_car *cars, problem *why)
+/* `def` holds the track. `road` is NULL on a circuit. */
+static bool build_level(race *loaded, pod_level_def def, const ribbon *road, const pod_car *cars,
+                        problem *why)
 {
     def.damage_mode = (int32_t)loaded->plan.damage_mode;
     def.laps = (int32_t)loaded->plan.laps;
@@ -56,9 +57,18 @@ static bool build_level(race *loaded, pod_level_def def, const pod_car *cars, pr
     const int64_t gates = (int64_t)def.gate_count;
     loaded->facts.gates_to_finish =
         (int32_t)(loaded->plan.track.is_closed ? gates * def.laps + 1 : gates);
+    pod_prop *props = allocate(loaded->plan.prop_count, sizeof *props);
+    def.props = props;
+    def.prop_count = loaded->plan.prop_count;
+    bool is_valid = true;
+    for (size_t i = 0; is_valid && i < def.prop_count; i++) {
+        is_valid = grid_make_prop(loaded->file.path, road, &loaded->plan.props[i], &props[i], why);
+    }
     pod_error error;
-    return pod_level_build(&def, &loaded->facts.level, &error) ||
-           fail(why, "%s: %s", loaded->file.path, error.text);
+    is_valid = is_valid && (pod_level_build(&def, &loaded->facts.level, &error) ||
+                            fail(why, "%s: %s", loaded->file.path, error.text));
+    free(props);
+    return is_valid;
 }
 
 static int64_t shortest_step(const race_plan *plan)
@@ -98,7 +108,7 @@ static bool compile_pieces(race *loaded, pod_car *cars, problem *why)
         is_valid = grid_make_car(path, &road, &plan->cars[i], &cars[i], why);
     }
     is_valid = is_valid && scenery_build(path, &road, &built, why) &&
-               build_level(loaded, level_of(&built), cars, why);
+               build_level(loaded, level_of(&built), &road, cars, why);
     if (is_valid) {
         loaded->line = make_route(&road);
         set_limits(loaded, road.lap_length);
@@ -121,7 +131,7 @@ static bool compile_circuit(race *loaded, const pod_course *circuit, pod_car *ca
     set_limits(loaded, lap_length);
     pod_level_def def = pod_default_level_def();
     pod_course_fill_level(circuit, &def);
-    return build_level(loaded, def, cars, why);
+    return build_level(loaded, def, NULL, cars, why);
 }
 
 static bool compile(race *loaded, const char *game, problem *why)
@@ -152,6 +162,7 @@ race *race_load_in_game(const char *path, const char *game, problem *why)
     loaded->facts.name = loaded->name;
     loaded->facts.about = loaded->plan.about;
     loaded->facts.text = loaded->text;
+    loaded->facts.rules = loaded->plan.rules;
     loaded->facts.cars = loaded->plan.car_count;
     return loaded;
 }
@@ -172,4 +183,35 @@ void race_free(race *loaded)
 const race_facts *race_facts_of(const race *loaded)
 {
     return &loaded->facts;
+}
+
+bool race_apply_settings(const char *path, const char *text, const pod_rule_set *set, int32_t *own,
+                         problem *why)
+{
+    ini_file file = {0};
+    race_plan plan = {0};
+    const bool is_valid = ini_from_text(path, text, &file, why) && plan_read(&file, &plan, why);
+    for (size_t i = 0; is_valid && i < plan.setting_count; i++) {
+        if (plan.settings[i].set == set) {
+            own[plan.settings[i].word] = plan.settings[i].value;
+        }
+    }
+    plan_free(&plan);
+    ini_free(&file);
+    return is_valid;
+}
+
+const pod_rule_set *race_peek_rules(const char *path)
+{
+    problem ignored;
+    ini_file file = {0};
+    race_plan plan = {0};
+    char *text = text_read(path, &ignored);
+    const bool is_valid =
+        text && ini_from_text(path, text, &file, &ignored) && plan_read(&file, &plan, &ignored);
+    const pod_rule_set *rules = is_valid ? plan.rules : NULL;
+    plan_free(&plan);
+    ini_free(&file);
+    free(text);
+    return rules;
 }

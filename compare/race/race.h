@@ -6,6 +6,7 @@
 #include "emu/base/problem.h"
 
 #include <podphys/podphys.h>
+#include <podphys/rule_set.h>
 
 #define RACE_EXTENSION ".race"
 
@@ -18,9 +19,10 @@ race *race_load_in_game(const char *path, const char *game, problem *why);
 void race_free(race *loaded); /* NULL is allowed */
 
 typedef struct {
-    const char *name;  /* the file's, without its extension */
-    const char *about; /* one line, or "" */
-    const char *text;  /* the file, as UTF-8 */
+    const char *name;          /* the file's, without its extension */
+    const char *about;         /* one line, or "" */
+    const char *text;          /* the file, as UTF-8 */
+    const pod_rule_set *rules; /* NULL for POD's */
     pod_level level;
     uint32_t cars;
     uint64_t max_steps;
@@ -28,6 +30,14 @@ typedef struct {
 } race_facts;
 
 const race_facts *race_facts_of(const race *loaded);
+
+/* Puts what a race file's text sets for a rule set into that set's state. `path` is for messages.
+ */
+bool race_apply_settings(const char *path, const char *text, const pod_rule_set *set, int32_t *own,
+                         problem *why);
+
+/* The rules that a race file names, without compiling it. NULL for POD's, or if it is not sound. */
+const pod_rule_set *race_peek_rules(const char *path);
 
 /* Plays the frame clock and the drivers. The same race and states give the same inputs, with any
  * compiler. */

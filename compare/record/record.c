@@ -61,6 +61,7 @@ static bool create_trace(recorder *work, problem *why)
     trace_header header = {.name = plan->name,
                            .about = plan->about,
                            .race_text = plan->race_text,
+                           .rules = plan->rules,
                            .level = plan->level,
                            .level_size = plan->level_size,
                            .words = *runner_view(&work->bench).words,
@@ -156,7 +157,10 @@ static run_status record_all(recorder *work, const subject *parts, problem *why)
     if (!script_open(&work->plot, work->def->source, parts->game, why)) {
         return RUN_REFUSED;
     }
-    run_status status = rig_open(&work->bench, parts, &work->plot.header, why);
+    if (work->def->rules != NULL) {
+        work->plot.header.rules = work->def->rules;
+    }
+    run_status status = script_open_rig(&work->plot, parts, &work->bench, why);
     if (status == RUN_OK) {
         status = prepare(work, why) ? run_to_end(work, why) : RUN_REFUSED;
     }

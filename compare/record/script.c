@@ -1,7 +1,10 @@
 #include "compare/record/script.h"
 
 #include "compare/port/physics.h"
+#include "compare/port/rules.h"
 #include "emu/base/path.h"
+
+#include <string.h>
 
 state_view runner_view(rig *bench)
 {
@@ -19,6 +22,7 @@ static bool open_race(script *plot, const char *path, const char *game, problem 
     plot->header = (trace_header){.name = facts->name,
                                   .about = facts->about,
                                   .race_text = facts->text,
+                                  .rules = facts->rules != NULL ? facts->rules->name : "",
                                   .level = facts->level.bytes,
                                   .level_size = facts->level.size,
                                   .words.cars = facts->cars};
@@ -40,7 +44,7 @@ static bool open_trace(script *plot, const char *path, problem *why)
 
 bool script_open(script *plot, const char *path, const char *game, problem *why)
 {
-    *plot = (script){0};
+    *plot = (script){.path = path};
     return path_has_extension(path, TRACE_EXTENSION) ? open_trace(plot, path, why)
                                                      : open_race(plot, path, game, why);
 }
@@ -53,8 +57,43 @@ void script_close(script *plot)
     pairing_free(&plot->to_view);
     port_close(plot->drivers_view);
     port_library_close(plot->builtin);
+    port_library_close(plot->rules_port);
     race_player_free(plot->player);
     race_free(plot->planned);
+}
+
+run_status script_open_rig(script *plot, const subject *parts, rig *bench, problem *why)
+{
+    const char *rules = plot->header.rules;
+    if (*rules == '\0') {
+        return rig_open(bench, parts, &plot->header, why);
+    }
+    if (parts->original != NULL) {
+        rules_refuse_original(plot->path, rules, why);
+        return RUN_REFUSED;
+    }
+    if (!port_library_check_builtin(parts->port, rules, why)) {
+        return RUN_REFUSED;
+    }
+    plot->rules_port = port_library_for_rules(rules, why);
+    if (plot->rules_port == NULL) {
+        problem_locate(why, "%s: rules", plot->path);
+        return RUN_REFUSED;
+    }
+    plot->ruled = *parts;
+    plot->ruled.port = plot->rules_port;
+    return rig_open(bench, &plot->ruled, &plot->header, why);
+}
+
+/* A trace that was made under these rules has their settings in its first state. */
+static bool apply_settings(const script *plot, port *running, problem *why)
+{
+    const pod_rule_set *set = port_rule_set(running);
+    const bool recorded =
+        plot->trace != NULL && strcmp(trace_header_of(plot->trace)->rules, plot->header.rules) == 0;
+    return set == NULL || recorded || *plot->header.race_text == '\0' ||
+           race_apply_settings(plot->path, plot->header.race_text, set, port_rule_words(running),
+                               why);
 }
 
 static bool start_drivers(script *plot, rig *bench, problem *why)
@@ -76,6 +115,9 @@ static bool start_drivers(script *plot, rig *bench, problem *why)
 
 bool script_start(script *plot, rig *bench, problem *why)
 {
+    if (!apply_settings(plot, bench->stepper, why)) {
+        return false;
+    }
     rig_load(bench, plot->tape.after);
     return plot->trace != NULL || start_drivers(plot, bench, why);
 }

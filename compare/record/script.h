@@ -7,7 +7,10 @@
 #include "compare/race/race.h"
 
 typedef struct {
-    trace_header header; /* to open the rig on */
+    const char *path;
+    trace_header header; /* to open the rig on. Change its `rules` to run under others. */
+    subject ruled;       /* the caller's, with the port for those rules */
+    port_library *rules_port;
 
     race *planned;
     race_player *player;
@@ -23,6 +26,9 @@ typedef struct {
 /* Close it also after a failure. `game` is as for race_load_in_game. */
 bool script_open(script *plot, const char *path, const char *game, problem *why);
 void script_close(script *plot);
+
+/* Opens the rig on the port for the header's rules. Only POD's may meet an original. */
+run_status script_open_rig(script *plot, const subject *parts, rig *bench, problem *why);
 
 /* Brings the rig to step 0. */
 bool script_start(script *plot, rig *bench, problem *why);

@@ -80,7 +80,7 @@ json_t *header_to_json(const trace_header *header)
     const layout *words = &header->words;
     json_t *image = json_pack("{so so sb}", "name", line_to_json(header->image_name), "sha256",
                               line_to_json(header->image_sha256), "stand_in", header->stand_in);
-    return json_pack(
+    json_t *root = json_pack(
         "{so so ss so so si so so sI so so so}", "name", line_to_json(header->name), "about",
         line_to_json(header->about), "source", trace_source_names[header->source], "engine",
         line_to_json(header->engine), "image", image, "control_word", header->control_word,
@@ -88,6 +88,10 @@ json_t *header_to_json(const trace_header *header)
         (json_int_t)words->cars, "global_fields", fields_to_json(words, 0, words->global_count),
         "car_fields", fields_to_json(words, words->global_count, words->car_field_count),
         "routines", routines_to_json(header));
+    if (header->rules && *header->rules) {
+        json_object_set_new(root, "rules", line_to_json(header->rules));
+    }
+    return root;
 }
 
 static bool get_text(const json_t *object, const char *key, const char **text, problem *why)
@@ -232,6 +236,10 @@ static bool parse_origin(const json_t *root, trace_header *header, problem *why)
         !get_number(root, "control_word", UINT16_MAX, &control_word, why) ||
         !get_line(root, "snapshot", &header->snapshot, why) ||
         !get_text(root, "race", &header->race_text, why)) {
+        return false;
+    }
+    header->rules = "";
+    if (json_object_get(root, "rules") && !get_line(root, "rules", &header->rules, why)) {
         return false;
     }
     header->source = (trace_source)source;

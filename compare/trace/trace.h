@@ -39,6 +39,7 @@ typedef struct {
     const char *snapshot;      /* the name of a snapshot file beside the trace, or "" */
     const char *snapshot_path; /* where that is now. A writer brings it along, if it is given */
     const char *race_text;     /* the race file that it was made from, or "" */
+    const char *rules;         /* the name of the rule set that it ran under, or "" for POD's */
     const uint8_t *level;
     size_t level_size; /* 0 if there is none */
     layout words;
