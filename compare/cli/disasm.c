@@ -104,7 +104,7 @@ static exit_status run(const invocation *typed, problem *why)
 const command disasm_command = {
     .name = "disasm",
     .operands = "EXE ROUTINE|ADDRESS",
-    .summary = "list a routine, with its callers and the names that are known",
+    .summary = "List a routine, with its callers and the names that are known",
     .details = "Any address inside a routine lists the whole of it.",
     .example = "podcheck disasm build/standin.exe box_test",
     .options = listing_options,

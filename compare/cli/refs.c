@@ -80,7 +80,7 @@ static exit_status run(const invocation *typed, problem *why)
 const command refs_command = {
     .name = "refs",
     .operands = "EXE ADDRESS|CONSTANT",
-    .summary = "list every instruction that names an address or a constant",
+    .summary = "List every instruction that names an address or a constant",
     .details = "A number with a decimal point is sought as a float, a double and 16.16.",
     .example = "podcheck refs build/standin.exe 0x558",
     .options = listing_options,

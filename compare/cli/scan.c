@@ -122,7 +122,7 @@ static exit_status run(const invocation *typed, problem *why)
 const command scan_command = {
     .name = "scan",
     .operands = "EXE",
-    .summary = "rank candidates for the physics' routines and records in an executable",
+    .summary = "Rank candidates for the physics' routines and records in an executable",
     .details = "It needs no symbols. Each candidate is a guess, and comes with its evidence.",
     .example = "podcheck scan GAME.EXE -o my-game.ini",
     .options = (const option_spec *const[]){&memory_option, &clues_option, &draft_option,
