@@ -1,3 +1,4 @@
+#include "boxes/set.h"
 #include "podphys/rule_set.h"
 #include "ram/set.h"
 
@@ -8,6 +9,7 @@ static const pod_rule_set ghost_rules = {.name = "ghost"};
 
 /* clang-format off */
 static const pod_rule_set *const sets[] = {
+    &pod_boxes_rule_set,
     &pod_ram_rule_set,
     &ghost_rules,
 };

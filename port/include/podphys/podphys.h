@@ -3,6 +3,7 @@
 #ifndef PODPHYS_PODPHYS_H
 #define PODPHYS_PODPHYS_H
 
+#include "podphys/boxes.h"
 #include "podphys/course.h"
 #include "podphys/files.h"
 #include "podphys/level.h"
