@@ -67,7 +67,7 @@ const command inspect_command = {
     .summary = "Show what a vehicle or circuit file gives the physics",
     .details = "Reads .BV3, .BV4, .BL3, .BL4 and the later variants, and warns of any value that\n"
                "the port can't drive with. No file of the real game has been tried.",
-    .example = "podcheck inspect tests/files/samples/DATA/BINARY/VOITURES/Birch.bv4",
+    .example = "podcheck inspect GAME/DATA/BINARY/VOITURES/Birch.bv4",
     .options = (const option_spec *const[]){&obj_option, &json_option, NULL},
     .min_operands = 1,
     .max_operands = 1,

@@ -5,8 +5,10 @@
 #include "compare/output/json.h"
 #include "compare/output/results.h"
 #include "compare/output/terminal.h"
+#include "emu/base/path.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const option_spec use_port_option = {
     .name = "use-port",
@@ -56,13 +58,22 @@ static void show_totals(const results *all)
     print_caveats(stdout, all);
 }
 
+static bool outputs_differ(const invocation *typed, problem *why)
+{
+    const char *junit = option_value(typed, &junit_option);
+    const char *html = option_value(typed, &html_option);
+    return junit == NULL || html == NULL ||
+           (strcmp(junit, html) != 0 && !path_same_file(junit, html)) ||
+           fail(why, "--junit and --html both name %s", html);
+}
+
 static bool read_options(const invocation *typed, batch *run, problem *why)
 {
     if (option_given(typed, &no_original_option) && option_given(typed, &use_port_option)) {
         return fail(why, "--use-port needs the original, so it can't go with --no-original");
     }
     return options_fit_no_original(typed, why) && html_option_check(typed, why) &&
-           option_checks(typed, &run->options, why) &&
+           option_checks(typed, &run->options, why) && outputs_differ(typed, why) &&
            output_spares_inputs(typed, &junit_option, ".xml", why) &&
            option_jobs(typed, &run->workers, why);
 }
