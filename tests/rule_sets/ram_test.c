@@ -1,0 +1,312 @@
+/* The `ram` rule set on cars and mines, through the seam. */
+#include "tests/support/testing.h"
+
+#include <podphys/podphys.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FIXED(n) ((pod_fixed)((n)*POD_ONE))
+
+enum {
+    CARS = 3,
+    STEPS_A_SECOND = 50,
+    STATE_WORDS = sizeof(pod_ram_state) / sizeof(int32_t),
+    FULL = POD_RAM_FULL_HEALTH,
+};
+
+typedef struct {
+    pod_world *world;
+    pod_state state;
+    pod_ram_state ram;
+    pod_events step, all;
+} race;
+
+static const pod_rule_set *rules(void)
+{
+    return pod_rule_set_named("ram");
+}
+
+/* Cars parked at x = 0, 20 and 40. A mine at y = 30, and one of radius 5 at y = 60. */
+static int set_up(void **fixture)
+{
+    const pod_fixed far = FIXED(99);
+    const pod_face road = {{{-far, -far, 0}, {far, -far, 0}, {far, far, 0}, {-far, far, 0}}, 4, 0};
+    const pod_prop mines[] = {{.kind = POD_PROP_MINE, .position.y = FIXED(30)},
+                              {.kind = POD_PROP_MINE, .position.y = FIXED(60), .radius = FIXED(5)}};
+    pod_car cars[CARS];
+    for (int32_t i = 0; i < CARS; i++) {
+        cars[i] = pod_default_car();
+        cars[i].position.x = i * FIXED(20);
+    }
+    pod_level_def plan = pod_default_level_def();
+    plan.damage_mode = POD_DAMAGE_SECTOR;
+    plan.cars = cars;
+    plan.car_count = CARS;
+    plan.roads = &road;
+    plan.road_count = 1;
+    plan.props = mines;
+    plan.prop_count = 2;
+    pod_level level;
+    pod_error error;
+    assert_ok(pod_level_build(&plan, &level, &error), error);
+    pod_world_def def = pod_default_world_def();
+    def.level = level.bytes;
+    def.level_size = level.size;
+    race *r = calloc(1, sizeof *r);
+    assert_non_null(r);
+    *fixture = r;
+    r->world = pod_world_create(&def, &error);
+    pod_level_free(&level);
+    assert_ok(r->world, error);
+    pod_rule_set_start(rules(), r->world, &r->state, &r->ram);
+    r->state.frame_time = pod_frame_time(1000 / STEPS_A_SECOND);
+    return 0;
+}
+
+static int tear_down(void **fixture)
+{
+    race *r = *fixture;
+    pod_world_destroy(r->world);
+    free(r);
+    return 0;
+}
+
+static void run(race *r, int32_t steps)
+{
+    for (int32_t step = 0; step < steps; step++) {
+        pod_rule_set_step(rules(), r->world, &r->state, &r->ram, &r->step);
+        for (uint32_t i = 0; i < r->step.count && r->all.count < POD_MAX_EVENTS; i++) {
+            r->all.event[r->all.count++] = r->step.event[i];
+        }
+    }
+}
+
+static void park(race *r, int32_t car, int32_t x, int32_t y)
+{
+    r->state.car[car].position.x = FIXED(x);
+    r->state.car[car].position.y = FIXED(y);
+}
+
+/* The one event of this kind that has befallen the car. */
+static pod_event only(const race *r, int32_t kind, int32_t car)
+{
+    pod_event found = {0};
+    int32_t count = 0;
+    for (uint32_t i = 0; i < r->all.count; i++) {
+        if ((int32_t)r->all.event[i].kind == kind && r->all.event[i].car == car) {
+            found = r->all.event[i];
+            count++;
+        }
+    }
+    assert_int_equal(count, 1);
+    return found;
+}
+
+static void a_mine_is_spent_once_until_it_is_reset(void **fixture)
+{
+    race *r = *fixture;
+    park(r, 0, 2, 30);
+    park(r, 1, -2, 30);
+    run(r, STEPS_A_SECOND);
+    assert_int_equal(r->ram.car[0].health, FULL - FIXED(1));
+    assert_int_equal(r->ram.car[1].health, FULL);
+    assert_int_equal(only(r, POD_EVENT_HARM, 0).other, -1);
+    assert_int_equal(only(r, POD_RAM_EVENT_SPENT, 0).other, POD_RAM_FIRST_MINE);
+    assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 1).amount, POD_RAM_SPENT);
+    pod_ram_reset(&r->ram, POD_RAM_FIRST_MINE);
+    run(r, 1);
+    assert_int_equal(r->ram.car[0].health, FULL - FIXED(2));
+}
+
+static void a_mine_reaches_its_own_radius_at_any_height(void **fixture)
+{
+    race *r = *fixture;
+    park(r, 0, 4, 30);
+    park(r, 1, 4, 60);
+    r->state.car[1].position.z = FIXED(20);
+    run(r, 1);
+    assert_int_equal(r->ram.car[0].health, FULL);
+    assert_int_equal(only(r, POD_RAM_EVENT_LANDED, 1).other, POD_RAM_FIRST_MINE + 1);
+}
+
+static void the_repeat_delay_is_for_each_target(void **fixture)
+{
+    race *r = *fixture;
+    park(r, 1, 2, 0);
+    run(r, 10);
+    assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 1).amount, POD_RAM_COOLING_DOWN);
+    park(r, 2, -2, 0);
+    run(r, 16); /* to 0.496 s after the first hit */
+    assert_int_equal(r->ram.car[1].health, FULL - FIXED(1));
+    assert_int_equal(r->ram.car[2].health, FULL - FIXED(1));
+    run(r, 1);
+    assert_int_equal(r->ram.car[1].health, FULL - FIXED(2));
+    assert_int_equal(r->ram.car[2].health, FULL - FIXED(1));
+}
+
+static void only_the_given_tag_is_hurt(void **fixture)
+{
+    race *r = *fixture;
+    park(r, 1, 2, 0);
+    r->ram.car[1].tag = 5;
+    run(r, 1);
+    assert_int_equal(only(r, POD_EVENT_HARM, 0).other, 1);
+    assert_int_equal(r->ram.car[1].health, FULL);
+    r->ram.car[0].settings.target_tag = 5;
+    run(r, 1);
+    assert_int_equal(only(r, POD_EVENT_HARM, 1).other, 0);
+}
+
+static void a_target_is_invulnerable_for_a_time(void **fixture)
+{
+    race *r = *fixture;
+    park(r, 1, 2, 0);
+    r->ram.car[1].invulnerable_time = FIXED(0.75);
+    run(r, STEPS_A_SECOND);
+    assert_int_equal(r->ram.damager[0].hits, 2);
+    assert_int_equal(r->ram.car[1].health, FULL - FIXED(1));
+    run(r, STEPS_A_SECOND / 4);
+    assert_int_equal(r->ram.car[1].health, FULL - FIXED(2));
+}
+
+static void a_rammer_dies_of_its_self_damage_and_is_then_skipped(void **fixture)
+{
+    race *r = *fixture;
+    pod_ram_settings *rammer = &r->ram.car[0].settings;
+    rammer->min_closing_speed = FIXED(6);
+    rammer->speed_scaling = FIXED(0.5);
+    rammer->self_damage = FIXED(150);
+    park(r, 0, 16, 0);
+    r->state.car[0].velocity.x = FIXED(18);
+    run(r, 2 * STEPS_A_SECOND);
+    const pod_event hit = only(r, POD_RAM_EVENT_LANDED, 1);
+    assert_in_range(hit.amount, FIXED(17.8), FIXED(18));
+    assert_in_range(hit.normal.x, FIXED(6.9), FIXED(7));
+    assert_int_equal(hit.normal.y, FIXED(150));
+    assert_int_equal(r->ram.car[1].health, FULL - hit.normal.x);
+    assert_int_equal(only(r, POD_EVENT_HARM, 0).amount, FULL);
+    assert_int_equal(only(r, POD_RAM_EVENT_OUT, 0).other, 0);
+    assert_int_equal(r->ram.damager[1].hits, 0);
+    assert_true(r->state.car[0].position.x < FIXED(18));
+}
+
+static void neither_a_first_sight_nor_a_put_back_is_speed(void **fixture)
+{
+    race *r = *fixture;
+    r->ram.car[0].settings.min_closing_speed = FIXED(6);
+    park(r, 0, 18, 0);
+    r->state.car[0].velocity.x = FIXED(18);
+    run(r, 1);
+    assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 1).amount, POD_RAM_TOO_SLOW);
+    park(r, 0, 38, 0);
+    r->state.car[0].count.put_backs++;
+    run(r, 1);
+    assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 2).amount, POD_RAM_TOO_SLOW);
+    run(r, 1);
+    assert_int_equal(only(r, POD_RAM_EVENT_LANDED, 2).other, 0);
+}
+
+static int32_t contacts_in_a_shunt(race *r, int32_t solid, pod_fixed health_ahead)
+{
+    pod_rule_set_start(rules(), r->world, &r->state, &r->ram);
+    r->state.frame_time = pod_frame_time(1000 / STEPS_A_SECOND);
+    r->state.car[0].velocity.x = FIXED(25);
+    r->ram.solid = solid;
+    r->ram.car[1].health = health_ahead;
+    run(r, STEPS_A_SECOND);
+    for (int32_t part = 0; part < POD_PARTS; part++) {
+        assert_int_equal(r->state.car[1].body.part[part].health,
+                         r->state.car[2].body.part[part].health);
+    }
+    return r->state.contacts;
+}
+
+static void only_solid_cars_in_play_bounce(void **fixture)
+{
+    assert_int_equal(contacts_in_a_shunt(*fixture, 0, FULL), 0);
+    assert_int_equal(contacts_in_a_shunt(*fixture, 1, 0), 0);
+    assert_true(contacts_in_a_shunt(*fixture, 1, FULL) > 0);
+}
+
+static void every_word_is_named_once_and_starts_in_range(void **fixture)
+{
+    const race *r = *fixture;
+    int32_t values[STATE_WORDS];
+    int32_t names[STATE_WORDS] = {0};
+    memcpy(values, &r->ram, sizeof values);
+    for (size_t i = 0; i < rules()->word_count; i++) {
+        const pod_rule_word *word = &rules()->words[i];
+        for (int32_t car = 0; car < (word->stride ? POD_MAX_CARS : 1); car++) {
+            const int32_t at = word->offset + car * word->stride;
+            assert_true(at < STATE_WORDS);
+            names[at]++;
+            assert_true(!word->is_setting || (values[at] >= word->low && values[at] <= word->high));
+            assert_true(word->full == 0 || values[at] == word->full);
+        }
+    }
+    for (int32_t at = 0; at < STATE_WORDS; at++) {
+        assert_int_equal(names[at], 1);
+    }
+}
+
+/* Half of the words are 0 or extreme, so that sums overflow. */
+static void fill_with_garbage(void *memory, size_t size, uint32_t *seed)
+{
+    static const uint32_t edges[] = {0, 0, 0, 0, 1, UINT32_MAX, INT32_MAX, 0x80000000U};
+    for (size_t at = 0; at < size; at += sizeof *seed) {
+        *seed = *seed * 1664525U + 1013904223U;
+        const uint32_t word = *seed >> 31 ? edges[*seed >> 28 & 7] : *seed * 2654435761U;
+        memcpy((char *)memory + at, &word, sizeof word);
+    }
+}
+
+static void any_state_steps_repeatably_and_never_heals(void **fixture)
+{
+    race *r = *fixture;
+    const pod_state sound = r->state;
+    uint32_t seed = 1;
+    int32_t hurt = 0;
+    for (int32_t round = 0; round < 2000; round++) {
+        r->state = sound;
+        if (round % 2) {
+            fill_with_garbage(&r->state, sizeof r->state, &seed);
+        }
+        fill_with_garbage(&r->ram, sizeof r->ram, &seed);
+        for (int32_t car = 0; car < CARS; car++) { /* or few could be hit */
+            park(r, car, car, 30);
+            r->ram.car[car].tag = r->ram.car[car].settings.target_tag = r->ram.mine.target_tag;
+        }
+        const pod_ram_state before = r->ram;
+        pod_ram_state twin = r->ram;
+        pod_state twin_state = r->state;
+        run(r, 1);
+        pod_rule_set_step(rules(), r->world, &twin_state, &twin, &r->step);
+        assert_memory_equal(&twin, &r->ram, sizeof twin);
+        for (int32_t car = 0; car < POD_MAX_CARS; car++) {
+            const pod_fixed was = before.car[car].health;
+            const pod_fixed is = r->ram.car[car].health;
+            assert_true(is == was || (is >= 0 && is < was));
+            hurt += is < was;
+        }
+    }
+    assert_true(hurt > 100);
+}
+
+#define RACE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RACE_TEST(a_mine_is_spent_once_until_it_is_reset),
+        RACE_TEST(a_mine_reaches_its_own_radius_at_any_height),
+        RACE_TEST(the_repeat_delay_is_for_each_target),
+        RACE_TEST(only_the_given_tag_is_hurt),
+        RACE_TEST(a_target_is_invulnerable_for_a_time),
+        RACE_TEST(a_rammer_dies_of_its_self_damage_and_is_then_skipped),
+        RACE_TEST(neither_a_first_sight_nor_a_put_back_is_speed),
+        RACE_TEST(only_solid_cars_in_play_bounce),
+        RACE_TEST(every_word_is_named_once_and_starts_in_range),
+        RACE_TEST(any_state_steps_repeatably_and_never_heals),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
