@@ -1,5 +1,6 @@
 #include "boxes/set.h"
 #include "podphys/rule_set.h"
+#include "pools/pools.h"
 #include "ram/set.h"
 
 #include <string.h>
@@ -9,6 +10,7 @@ static const pod_rule_set ghost_rules = {.name = "ghost"};
 
 /* clang-format off */
 static const pod_rule_set *const sets[] = {
+    &pod_pools_rule_set,
     &pod_boxes_rule_set,
     &pod_ram_rule_set,
     &ghost_rules,

@@ -7,6 +7,7 @@
 #include "podphys/course.h"
 #include "podphys/files.h"
 #include "podphys/level.h"
+#include "podphys/pools.h"
 #include "podphys/props.h"
 #include "podphys/ram.h"
 #include "podphys/routines.h"
