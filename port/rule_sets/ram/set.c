@@ -36,7 +36,7 @@ static const pod_rule_word words[] = {
     SETTING("solid", solid, 0, false, 1),
     MINE_SETTING(target_tag, false, LAST_TAG),
     MINE_SETTING(damage, true, MOST),
-    MINE_SETTING(radius, true, MOST),
+    WORD("mine.radius", mine.radius, 0, true), /* a race file gives each mine its own */
     MINE_SETTING(repeat_delay, true, MOST),
     MINE_SETTING(min_closing_speed, true, MOST),
     MINE_SETTING(speed_scaling, true, MOST),
