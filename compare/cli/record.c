@@ -4,6 +4,7 @@
 #include "compare/cli/subject_options.h"
 #include "compare/output/json.h"
 #include "compare/record/import.h"
+#include "compare/rules/series.h"
 #include "emu/base/path.h"
 #include "emu/snapshot/snapshot.h"
 
@@ -22,6 +23,11 @@ static const option_spec from_option = {
     .name = "from", .value = "LOG", .help = "import the log of an instrumented copy"};
 static const option_spec no_snapshot_option = {
     .name = "no-snapshot", .help = "with --from: the profile's [start] calls reach step 0"};
+
+static const option_spec rules_option = {
+    .name = "rules",
+    .value = "NAME,...",
+    .help = "what if: compare POD's rules with pools, boxes, ram or ghost"};
 
 static char *output_path(const invocation *typed, bool with_original)
 {
@@ -190,9 +196,78 @@ static exit_status run_record(const invocation *typed, problem *why)
     return make_trace(typed, true, why);
 }
 
+static bool check_series(const invocation *typed, problem *why)
+{
+    const bool is_cup = typed->operand_count > 1;
+    const bool writes = option_given(typed, &output_option);
+    const char *names = option_value(typed, &rules_option);
+    if (is_cup && writes) {
+        return fail(why, "--output does not go with a cup: a trace holds one race");
+    }
+    if (names == NULL || !(is_cup || writes)) {
+        return true;
+    }
+    if (*names == '\0' || strchr(names, ',') != NULL) {
+        return fail(why, "--rules: %s runs under one set of rules. Name one",
+                    is_cup ? "a cup" : "a trace");
+    }
+    const pod_rule_set *set = NULL;
+    return (rules_find(names, &set, why) || fail_at(why, "--rules")) &&
+           output_spares_inputs(typed, &output_option, TRACE_EXTENSION, why);
+}
+
+static bool run_cup(const invocation *typed, const subject *parts, series *all, problem *why)
+{
+    if (!series_cup(parts, typed->operands, typed->operand_count,
+                    option_value(typed, &rules_option), all, why)) {
+        return false;
+    }
+    if (option_given(typed, &json_option)) {
+        print_json(json_pack("{s:o}", "stages", series_to_json(all)));
+    } else {
+        series_print_cup(all, stdout);
+    }
+    return true;
+}
+
+static bool run_what_if(const invocation *typed, const subject *parts, series *all, problem *why)
+{
+    const record_def def = {.source = typed->operands[0],
+                            .output = option_value(typed, &output_option),
+                            .rules = option_value(typed, &rules_option)};
+    record_totals totals = {0};
+    if (!series_what_if(parts, def.source, def.rules, all, why) ||
+        (def.output != NULL && record_trace(parts, &def, &totals, why) != RUN_OK)) {
+        return false;
+    }
+    if (def.output != NULL && strcmp(def.output, "-") == 0) {
+        return true;
+    }
+    if (option_given(typed, &json_option)) {
+        print_json(json_pack("{s:o, s:o}", "runs", series_to_json(all), "trace",
+                             def.output != NULL ? json_text(def.output) : json_null()));
+        return true;
+    }
+    series_print_what_if(all, stdout);
+    if (def.output != NULL) {
+        report(typed, parts, def.output, &totals);
+    }
+    return true;
+}
+
 static exit_status run_simulate(const invocation *typed, problem *why)
 {
-    return make_trace(typed, false, why);
+    const bool is_cup = typed->operand_count > 1;
+    if (!is_cup && !option_given(typed, &rules_option)) {
+        return make_trace(typed, false, why);
+    }
+    subject parts = {0};
+    series all = {0};
+    const bool ran = check_series(typed, why) && subject_open(&parts, typed, false, why) &&
+                     (is_cup ? run_cup : run_what_if)(typed, &parts, &all, why);
+    series_free(&all);
+    subject_close(&parts);
+    return ran ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 const command record_command = {
@@ -213,14 +288,16 @@ const command record_command = {
 
 const command simulate_command = {
     .name = "simulate",
-    .operands = "RACE|TRACE",
-    .summary = "Make a trace from the port alone",
+    .operands = "RACE|TRACE...",
+    .summary = "Make a trace from the port alone, or try other rules",
     .details =
-        "The trace is marked as the port's own, and never counts as a recording of the original.",
+        "The trace is marked as the port's own, and never counts as a recording of the original.\n"
+        "With --rules it prints a table, and writes a trace only with -o and one name.\n"
+        "Several races are a cup, in which damage carries from each to the next.",
     .example = "podcheck simulate traces/oval-pack.race -o mine.podtrace",
-    .options = (const option_spec *const[]){&output_option, &game_option, &port_option,
-                                            SETTING_OPTIONS, &json_option, NULL},
+    .options = (const option_spec *const[]){&output_option, &rules_option, &game_option,
+                                            &port_option, SETTING_OPTIONS, &json_option, NULL},
     .min_operands = 1,
-    .max_operands = 1,
+    .max_operands = ANY_NUMBER,
     .run = run_simulate,
 };

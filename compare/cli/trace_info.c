@@ -39,6 +39,7 @@ static void print_origin(const trace_header *header)
 {
     print_item("name", header->name);
     print_item("about", header->about);
+    print_item("rules", header->rules);
     if (header->source == RAN_ON_PORT) {
         print_item("original", "none: made by the port alone, so it is no evidence of a match");
     } else {

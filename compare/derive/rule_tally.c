@@ -77,7 +77,7 @@ static void print_health(port *running, int32_t cars, FILE *out)
 {
     const pod_rule_set *set = port_rule_set(running);
     for (size_t i = 0; i < set->word_count; i++) {
-        if (set->words[i].full > 0 && set->words[i].stride > 0) {
+        if (is_car_health(&set->words[i])) {
             fprintf(out, "\nfinal %-22s", set->words[i].name);
             for (int32_t car = 0; car < cars; car++) {
                 fprintf(out, " %9.3f",

@@ -23,6 +23,11 @@ typedef struct {
 /* NULL unless it is one of the set's own events. `set` may be NULL. */
 const char *rule_event_name(const pod_rule_set *set, pod_event_kind kind);
 
+static inline bool is_car_health(const pod_rule_word *word)
+{
+    return word->full > 0 && word->stride > 0;
+}
+
 /* A word of a set's state, in its unit. */
 double rule_word_value(const pod_rule_word *word, const int32_t *own, int32_t car);
 

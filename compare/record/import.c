@@ -1,5 +1,6 @@
 #include "compare/record/import.h"
 
+#include "compare/port/rules.h"
 #include "compare/race/race.h"
 #include "compare/record/import_events.h"
 #include "emu/base/path.h"
@@ -63,6 +64,10 @@ static bool load_race(import_job *job, problem *why)
     job->played = race_load_in_game(job->def->race, job->def->game, why);
     if (job->played == NULL) {
         return false;
+    }
+    const pod_rule_set *rules = race_facts_of(job->played)->rules;
+    if (rules != NULL) {
+        return rules_refuse_original(job->def->race, rules->name, why);
     }
     const uint32_t cars = race_facts_of(job->played)->cars;
     return cars == job->report->totals.cars || fail(why, "%s has %u cars, but the log has %u",

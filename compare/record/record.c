@@ -157,8 +157,8 @@ static run_status record_all(recorder *work, const subject *parts, problem *why)
     if (!script_open(&work->plot, work->def->source, parts->game, why)) {
         return RUN_REFUSED;
     }
-    if (work->def->rules != NULL) {
-        work->plot.header.rules = work->def->rules;
+    if (work->def->rules != NULL && !script_choose_rules(&work->plot, work->def->rules, why)) {
+        return RUN_REFUSED;
     }
     run_status status = script_open_rig(&work->plot, parts, &work->bench, why);
     if (status == RUN_OK) {

@@ -8,7 +8,7 @@ typedef struct {
     const char *source; /* a race file, or a trace whose level and inputs are run again */
     const char *output;
     const char *calls; /* "contact,damage" to keep those calls and no steps; or NULL */
-    const char *rules; /* a rule set's name, or "" for POD's; NULL keeps the source's */
+    const char *rules; /* named as for rules_find; NULL keeps the source's */
 } record_def;
 
 typedef struct {

@@ -62,6 +62,14 @@ void script_close(script *plot)
     race_free(plot->planned);
 }
 
+bool script_choose_rules(script *plot, const char *name, problem *why)
+{
+    const pod_rule_set *set = NULL;
+    const bool known = rules_find(name, &set, why);
+    plot->header.rules = set != NULL ? set->name : "";
+    return known;
+}
+
 run_status script_open_rig(script *plot, const subject *parts, rig *bench, problem *why)
 {
     const char *rules = plot->header.rules;

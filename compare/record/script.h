@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *path;
-    trace_header header; /* to open the rig on. Change its `rules` to run under others. */
+    trace_header header; /* to open the rig on. */
     subject ruled;       /* the caller's, with the port for those rules */
     port_library *rules_port;
 
@@ -26,6 +26,9 @@ typedef struct {
 /* Close it also after a failure. `game` is as for race_load_in_game. */
 bool script_open(script *plot, const char *path, const char *game, problem *why);
 void script_close(script *plot);
+
+/* Runs it under other rules than its own, named as for rules_find. */
+bool script_choose_rules(script *plot, const char *name, problem *why);
 
 /* Opens the rig on the port for the header's rules. Only POD's may meet an original. */
 run_status script_open_rig(script *plot, const subject *parts, rig *bench, problem *why);
