@@ -1,6 +1,8 @@
 #include "compare/report/report.h"
 #include "compare/cli/commands.h"
 #include "compare/cli/subject_options.h"
+#include "compare/port/rules.h"
+#include "compare/report/rules_film.h"
 #include "emu/base/file.h"
 
 #include <stdlib.h>
@@ -9,17 +11,62 @@
 static const option_spec output_option = {
     .name = "output", .letter = 'o', .value = "FILE", .help = "the page (default: NAME.html here)"};
 
+static const option_spec what_if_option = {
+    .name = "rules", .value = "NAME", .help = "show the race under another game's rule set"};
+
 static bool choose_race(const invocation *typed, corpus *races, problem *why)
 {
     if (folder_exists(typed->operands[0])) {
         return fail(why, "%s: a page shows one race, and this is a folder. Name a trace in it",
                     typed->operands[0]);
     }
-    if (!corpus_collect(typed->operands, 1, races, why)) {
+    return corpus_collect_any_rules(typed->operands, 1, races, why);
+}
+
+static bool choose_rules(const invocation *typed, report_def *def, problem *why)
+{
+    const pod_rule_set *own = NULL;
+    if (!rules_of_race(&def->race, &own, why)) {
         return false;
     }
-    return !option_given(typed, &no_original_option) || !races->entries[0].is_race_file ||
-           fail(why, "--no-original needs a recording, and %s is a race file", typed->operands[0]);
+    def->rules = own;
+    if (option_given(typed, &what_if_option) &&
+        !rules_find(option_value(typed, &what_if_option), &def->rules, why)) {
+        return fail_at(why, "--rules");
+    }
+    return def->rules != NULL || own == NULL ||
+           fail(why,
+                "--rules " POD_RULES_NAME ": %s is a race under '%s', so there is nothing to check "
+                                          "POD's rules against. Try podcheck simulate",
+                def->race.path, own->name);
+}
+
+static bool options_fit_race(const invocation *typed, const report_def *def, problem *why)
+{
+    static const option_spec *const for_a_check[] = {ORIGINAL_OPTIONS, &port_option, &only_option};
+    if (def->rules == NULL) {
+        return !option_given(typed, &no_original_option) || !def->race.is_race_file ||
+               fail(why, "--no-original needs a recording, and %s is a race file", def->race.path);
+    }
+    for (size_t i = 0; i < COUNT_OF(for_a_check); i++) {
+        if (option_given(typed, for_a_check[i])) {
+            return fail(why, "--%s is for a check, and the '%s' rules have no original to check",
+                        for_a_check[i]->name, def->rules->name);
+        }
+    }
+    return true;
+}
+
+static void print_outcome(const report_def *def, outcome *found)
+{
+    if (def->rules != NULL) {
+        printf("The '%s' rules have no original, so nothing was compared.\n", def->rules->name);
+    } else {
+        const results one = {def->parts, found, 1};
+        print_findings(stdout, &one, found);
+        print_caveats(stdout, &one);
+    }
+    printf("Wrote %s\n", def->path);
 }
 
 static exit_status write_report(const invocation *typed, report_def def, problem *why)
@@ -30,15 +77,12 @@ static exit_status write_report(const invocation *typed, report_def def, problem
     outcome *found = allocate(1, sizeof *found);
     const bool written = report_write(&def, found, why);
     if (written && strcmp(def.path, "-") != 0) {
-        const results one = {def.parts, found, 1};
-        print_findings(stdout, &one, found);
-        print_caveats(stdout, &one);
-        printf("Wrote %s\n", def.path);
+        print_outcome(&def, found);
     }
-    const exit_status status = written ? status_of_verdict(found->result) : STATUS_BAD_INPUT;
+    const exit_status status = def.rules != NULL ? STATUS_OK : status_of_verdict(found->result);
     free(found);
     free(default_path);
-    return status;
+    return written ? status : STATUS_BAD_INPUT;
 }
 
 static exit_status run_report(const invocation *typed, problem *why)
@@ -49,10 +93,13 @@ static exit_status run_report(const invocation *typed, problem *why)
     exit_status status = STATUS_BAD_INPUT;
     if (options_fit_no_original(typed, why) && option_checks(typed, &def.checks, why) &&
         output_spares_inputs(typed, &output_option, ".html", why) &&
-        choose_race(typed, &races, why) &&
-        subject_open(&parts, typed, !option_given(typed, &no_original_option), why)) {
+        choose_race(typed, &races, why)) {
         def.race = races.entries[0];
-        status = write_report(typed, def, why);
+        const bool wants_original = !option_given(typed, &no_original_option);
+        if (choose_rules(typed, &def, why) && options_fit_race(typed, &def, why) &&
+            subject_open(&parts, typed, wants_original && def.rules == NULL, why)) {
+            status = write_report(typed, def, why);
+        }
     }
     corpus_free(&races);
     subject_close(&parts);
@@ -64,11 +111,11 @@ const command report_command = {
     .operands = "TRACE",
     .summary = "Write a page that shows a race, and where the port leaves the original",
     .details = "The page is one file, and works offline. A race file is recorded first. The exit\n"
-               "status is that of verify.",
+               "status is that of verify, or 0 under another rule set, which has no original.",
     .example = "podcheck report traces/oval-pack.podtrace -o race.html",
     .options = (const option_spec *const[]){&output_option, ORIGINAL_OPTIONS, &no_original_option,
                                             &port_option, &game_option, SETTING_OPTIONS,
-                                            &only_option, NULL},
+                                            &only_option, &what_if_option, NULL},
     .min_operands = 1,
     .max_operands = 1,
     .run = run_report,

@@ -57,6 +57,14 @@ json_t *verdict_facts(const results *one)
     return facts;
 }
 
+json_t *no_verdict_facts(const char *name, const char *caveat)
+{
+    return json_pack("{s:o, s:n, s:s, s:s, s:[o], s:[], s:{s:i, s:i, s:i}, s:{}, s:n, s:n}", "name",
+                     json_text(name), "verdict", "original", "none", "port", "built-in", "caveats",
+                     json_text(caveat), "troubles", "compared", "words", 0, "calls", 0,
+                     "singleCalls", 0, "counters", "divergence", "blame");
+}
+
 /* Of the sides that have the field, or of all. */
 static json_t *sides_json(const reel *film, const story *told, const reel_field *having)
 {
@@ -112,14 +120,32 @@ static json_t *bars_json(const reel *film)
     return bars;
 }
 
+static json_t *rule_set_bars_json(const pod_rule_set *rules)
+{
+    json_t *bars = json_array();
+    for (size_t i = 0; i < rules->word_count; i++) {
+        const pod_rule_word *word = &rules->words[i];
+        if (word->full > 0 && word->stride > 0) {
+            json_array_append_new(bars,
+                                  json_pack("{s:s, s:s++, s:f, s:n, s:n}", "name", word->name,
+                                            "health", rules->name, ".", word->name, "full",
+                                            (double)word->full / (word->is_fixed ? POD_ONE : 1),
+                                            "stage", "box"));
+        }
+    }
+    return bars;
+}
+
 static json_t *cars_json(const reel *film, const story *told)
 {
     json_t *cars = json_array();
     for (uint32_t car = 0; car < film->words.cars; car++) {
         const uint32_t from = told->differs_from[car];
+        const pod_rule_set *rules = film->label.rules;
+        json_t *bars = rules != NULL ? rule_set_bars_json(rules) : bars_json(film);
         json_array_append_new(cars, json_pack("{s:o, s:o, s:o}", "name",
-                                              take_text(format_text("car %u", car)), "bars",
-                                              bars_json(film), "differsFrom",
+                                              take_text(format_text("car %u", car)), "bars", bars,
+                                              "differsFrom",
                                               from != NEVER ? json_count(from) : json_null()));
     }
     return cars;
@@ -130,7 +156,7 @@ static json_t *event_json(const race_event *event)
     static const char *const kinds[] = {
         [EVENT_CONTACT] = "contact",       [EVENT_WALL] = "wall",     [EVENT_BROKEN] = "broken",
         [EVENT_PUT_BACK] = "put_back",     [EVENT_REPAIR] = "repair", [EVENT_LAP] = "lap",
-        [EVENT_DIVERGENCE] = "divergence",
+        [EVENT_DIVERGENCE] = "divergence", [EVENT_HARM] = "harm",     [EVENT_NAMED] = "named",
     };
     json_t *cars = json_array();
     for (uint32_t car = 0; car < LAYOUT_MAX_CARS; car++) {
@@ -143,7 +169,7 @@ static json_t *event_json(const race_event *event)
                      "detail", json_text(event->detail));
 }
 
-json_t *race_facts(const reel *film, const story *told)
+json_t *reel_facts(const reel *film, const story *told)
 {
     json_t *events = json_array();
     for (size_t i = 0; i < told->event_count; i++) {
@@ -155,6 +181,8 @@ json_t *race_facts(const reel *film, const story *told)
         json_array_append_new(pose, json_string(names[i]));
     }
     json_t *facts = json_pack("{s:o, s:o}", "events", events, "poseFields", pose);
+    const pod_rule_set *rules = film->label.rules;
+    json_object_set_new(facts, "rules", rules != NULL ? json_string(rules->name) : json_null());
     json_object_set_new(facts, "about", json_text(film->label.about));
     json_object_set_new(facts, "steps",
                         json_count(film->frame_count > 0 ? film->frame_count - 1 : 0));

@@ -8,8 +8,11 @@
 /* The verdict on `one`, which holds a single race. */
 json_t *verdict_facts(const results *one);
 
+/* The same members, for a race that has no original. */
+json_t *no_verdict_facts(const char *name, const char *caveat);
+
 /* The sides, cars, fields, track and events. */
-json_t *race_facts(const reel *film, const story *told);
+json_t *reel_facts(const reel *film, const story *told);
 
 json_t *thinning_facts(const thinning *thinned);
 

@@ -76,16 +76,21 @@ static size_t room_for_states(const json_t *facts, size_t budget)
     return taken < budget ? (budget - taken) / 4 * 3 : 0;
 }
 
+void page_assemble(FILE *out, const json_t *facts, const buffer *words)
+{
+    buffer packed_facts = deflate_facts(facts);
+    fill_template(out, &packed_facts, words);
+    buffer_free(&packed_facts);
+}
+
 void page_write(FILE *out, json_t *facts, const reel *film, const divergence *first, size_t budget)
 {
     story told = story_read(film, first);
-    json_object_update_new(facts, race_facts(film, &told));
+    json_object_update_new(facts, reel_facts(film, &told));
     thinning thinned;
     buffer words = pack_states(film, &told, room_for_states(facts, budget), &thinned);
     json_object_set_new(facts, "thinning", thinning_facts(&thinned));
-    buffer packed_facts = deflate_facts(facts);
-    fill_template(out, &packed_facts, &words);
-    buffer_free(&packed_facts);
+    page_assemble(out, facts, &words);
     buffer_free(&words);
     story_free(&told);
 }

@@ -95,12 +95,22 @@ bool reel_advance(reel_cursor *at)
     }
     const uint8_t *end = record_end(at->next);
     at->next += sizeof(size_t);
+    at->note_count = varint_take(&at->next);
+    at->notes = at->next;
+    at->next += at->note_count * sizeof(reel_note);
     for (uint32_t word = 0; at->next < end;) {
         word += varint_take(&at->next);
         at->frame[word] += unfold_sign(varint_take(&at->next));
     }
     at->step = at->frames_read++;
     return true;
+}
+
+reel_note reel_note_at(const reel_cursor *at, uint32_t number)
+{
+    reel_note note;
+    memcpy(&note, at->notes + number * sizeof note, sizeof note);
+    return note;
 }
 
 double reel_value(const reel *film, uint32_t word, uint32_t bits)

@@ -1,7 +1,9 @@
+#include "compare/port/physics.h"
 #include "compare/report/reel.h"
 #include "compare/report/varint.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static state_view layer_view(const reel_writer *writer, const moment *now, uint32_t layer)
@@ -111,12 +113,25 @@ static uint32_t layer_word(const reel_writer *writer, const moment *now, uint32_
     return 0;
 }
 
+static void add_notes(reel_writer *writer, const pod_events *events)
+{
+    const uint32_t count = events != NULL ? events->count : 0;
+    varint_add(&writer->record, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const pod_event *event = &events->event[i];
+        const reel_note note = {event->kind, (uint32_t)event->car, event->other, event->amount};
+        buffer_add(&writer->record, &note, sizeof note);
+    }
+}
+
 void reel_record(void *observer, checker *work, const moment *now)
 {
     reel_writer *writer = observer;
     if (now->step == 0) {
         write_label(writer, work, now);
     }
+    const bool noted = now->step > 0 && writer->label.rules != NULL;
+    add_notes(writer, noted ? port_pod_events(work->bench.stepper) : NULL);
     uint32_t at = 0;
     uint32_t last_changed = 0;
     for (uint32_t layer = 0; layer < writer->label.layers; layer++) {
@@ -131,4 +146,11 @@ void reel_record(void *observer, checker *work, const moment *now)
         }
     }
     write_record(writer, work->found);
+}
+
+void reel_writer_free(reel_writer *writer)
+{
+    free(writer->slots);
+    free(writer->frame);
+    buffer_free(&writer->record);
 }

@@ -3,6 +3,7 @@
 #include "compare/corpus/jobs.h"
 #include "compare/output/json.h"
 #include "compare/report/page.h"
+#include "compare/report/rules_film.h"
 #include "emu/base/file.h"
 
 #include <errno.h>
@@ -76,29 +77,38 @@ static json_t *blame_for(const report_def *def, const outcome *found, json_t *tr
                                                            : json_null();
 }
 
-static bool film_race(const report_def *def, FILE *spool, outcome *found, problem *why)
+/* Writes the reel, and gives the facts of the verdict; or NULL. */
+static json_t *film_check(const report_def *def, FILE *spool, outcome *found, problem *why)
 {
     reel_writer writer = {.file = spool};
     if (!run_race(def, (batch){.options = {.observe = reel_record, .observer = &writer}}, found,
                   why)) {
-        return false;
+        return NULL;
     }
-    return found->result != VERDICT_ERROR || fail(why, "%s", found->stop.text);
+    if (found->result == VERDICT_ERROR) {
+        problem_set(why, "%s", found->stop.text);
+        return NULL;
+    }
+    json_t *facts = verdict_facts(&(results){def->parts, found, 1});
+    json_object_set_new(facts, "blame", blame_for(def, found, json_object_get(facts, "troubles")));
+    return facts;
 }
 
-static bool write_page(const report_def *def, FILE *spool, const outcome *found, FILE *out,
-                       problem *why)
+static bool write_page(const report_def *def, FILE *spool, outcome *found, FILE *out, problem *why)
 {
+    json_t *facts =
+        def->rules != NULL ? film_under_rules(def, spool, why) : film_check(def, spool, found, why);
+    if (facts == NULL) {
+        return false;
+    }
     reel film;
     const bool opened = reel_open(&film, spool, why);
     if (opened) {
-        json_t *facts = verdict_facts(&(results){def->parts, found, 1});
-        json_object_set_new(facts, "blame",
-                            blame_for(def, found, json_object_get(facts, "troubles")));
-        page_write(out, facts, &film, outcome_first_divergence(found), def->budget);
-        json_decref(facts);
+        page_write(out, facts, &film, def->rules != NULL ? NULL : outcome_first_divergence(found),
+                   def->budget);
     }
     reel_close(&film);
+    json_decref(facts);
     return opened;
 }
 
@@ -109,8 +119,7 @@ bool report_write(const report_def *def, outcome *found, problem *why)
         return fail(why, "the report's temporary file: %s", strerror(errno));
     }
     output *page = output_open(def->path, why);
-    const bool made = page != NULL && film_race(def, spool, found, why) &&
-                      write_page(def, spool, found, output_stream(page), why);
+    const bool made = page != NULL && write_page(def, spool, found, output_stream(page), why);
     fclose(spool);
     if (!made) {
         output_discard(page);

@@ -4,6 +4,7 @@
 
 #include "compare/bisect/blame_output.h"
 #include "compare/corpus/batch.h"
+#include "podphys/rule_set.h"
 
 enum {
     REPORT_BUDGET = 9900000
@@ -13,13 +14,14 @@ typedef struct {
     const subject *parts;
     check_options checks;
     corpus_entry race;
+    const pod_rule_set *rules; /* to run it under, with no check; NULL for POD's */
     const char *path;
     size_t budget; /* for the page, in bytes */
     json_t *blame; /* if bisect has run already; otherwise NULL, and it is run if need be */
 } report_def;
 
 /* Writes the page whole, or fails and leaves `path` as it was. A race that diverges or is
- * incomplete is no failure: `found` has the verdict. */
+ * incomplete is no failure: `found` has the verdict, except under a rule set. */
 bool report_write(const report_def *def, outcome *found, problem *why);
 
 /* Of a batch that has run: the first race that diverged, or else the first that could be read.

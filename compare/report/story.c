@@ -17,6 +17,9 @@ typedef struct {
     uint32_t cars_differing;
     bool globals_differing;
     size_t latest_run[EVENT_WALL + 1][LAYOUT_MAX_CARS][LAYOUT_MAX_CARS]; /* an event's number + 1 */
+    size_t latest_harm[LAYOUT_MAX_CARS];
+    size_t (*latest_named)[LAYOUT_MAX_CARS]; /* for each of the rule set's names */
+    uint32_t name_count;
 } reader;
 
 bool part_of_health_field(const field *named, char part[FIELD_NAME_SIZE])
@@ -59,17 +62,52 @@ static void add_event(const reader *in, event_kind kind, uint32_t cars, const ch
     keep_around(in, cars, EVENT_MARGIN);
 }
 
-static void add_hit(reader *in, event_kind kind, uint32_t a, uint32_t b)
+/* Lengthens the latest event of its sort, or adds one. */
+static race_event *add_to_run(const reader *in, size_t *latest, event_kind kind, uint32_t cars,
+                              const char *detail)
 {
-    size_t *latest = a < b ? &in->latest_run[kind][a][b] : &in->latest_run[kind][b][a];
     race_event *run = *latest > 0 ? &in->told->events[*latest - 1] : NULL;
     if (run != NULL && in->step - run->last <= RUN_GAP) {
         run->last = in->step;
         keep_around(in, run->cars, EVENT_MARGIN);
     } else {
-        add_event(in, kind, 1U << a | 1U << b, "");
+        add_event(in, kind, cars, detail);
         *latest = in->told->event_count;
     }
+    return &in->told->events[*latest - 1];
+}
+
+static void add_hit(reader *in, event_kind kind, uint32_t a, uint32_t b)
+{
+    size_t *latest = a < b ? &in->latest_run[kind][a][b] : &in->latest_run[kind][b][a];
+    add_to_run(in, latest, kind, 1U << a | 1U << b, "");
+}
+
+static void read_note(reader *in, reel_note note)
+{
+    const uint32_t cars = in->film->words.cars;
+    const uint32_t car = note.car < cars ? note.car : 0;
+    const uint32_t concerned = note.car < cars ? 1U << car : 0;
+    const uint32_t name = note.kind - POD_EVENT_OF_RULE_SET;
+    if (note.kind == POD_EVENT_CONTACT) {
+        add_hit(in, EVENT_CONTACT, car, (uint32_t)note.other < cars ? (uint32_t)note.other : car);
+    } else if (note.kind == POD_EVENT_HARM) {
+        race_event *harm = add_to_run(in, &in->latest_harm[car], EVENT_HARM, concerned, "");
+        harm->health_lost += (double)note.amount / POD_ONE;
+        snprintf(harm->detail, sizeof harm->detail, "%.2f", harm->health_lost);
+    } else if (name < in->name_count) {
+        add_to_run(in, &in->latest_named[name][car], EVENT_NAMED, concerned,
+                   in->film->label.rules->event_names[name]);
+    }
+}
+
+static uint32_t count_event_names(const pod_rule_set *rules)
+{
+    uint32_t count = 0;
+    while (rules != NULL && rules->event_names != NULL && rules->event_names[count] != NULL) {
+        count++;
+    }
+    return count;
 }
 
 static double distance_between(const reader *in, uint32_t a, uint32_t b)
@@ -117,7 +155,7 @@ static void note_broken_parts(const reader *in, uint32_t car)
 
 static void note_events(reader *in, uint32_t car)
 {
-    if (grew(in, "count.touches", car)) {
+    if (in->film->label.rules == NULL && grew(in, "count.touches", car)) {
         add_hit(in, EVENT_CONTACT, car, partner_of(in, car));
     }
     if (grew(in, "count.wall_hits", car)) {
@@ -186,11 +224,16 @@ story story_read(const reel *film, const divergence *first)
     }
     reader in = {
         .film = film, .told = &told, .before = allocate(film->word_count, sizeof(uint32_t))};
+    in.name_count = count_event_names(film->label.rules);
+    in.latest_named = allocate(in.name_count, sizeof *in.latest_named);
     for (reel_cursor at = reel_start(film); reel_advance(&at);) {
         in.step = at.step;
         in.now = at.frame;
         for (uint32_t car = 0; at.step > 0 && car < film->words.cars; car++) {
             note_events(&in, car);
+        }
+        for (uint32_t i = 0; i < at.note_count; i++) {
+            read_note(&in, reel_note_at(&at, i));
         }
         note_differences(&in);
         if (first != NULL && !first->stands_alone && first->step == at.step) {
@@ -198,6 +241,7 @@ story story_read(const reel *film, const divergence *first)
         }
         memcpy(in.before, at.frame, film->word_count * sizeof *in.before);
     }
+    free(in.latest_named);
     free(in.before);
     return told;
 }

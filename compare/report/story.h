@@ -19,6 +19,8 @@ typedef enum {
     EVENT_REPAIR,
     EVENT_LAP,
     EVENT_DIVERGENCE,
+    EVENT_HARM,
+    EVENT_NAMED, /* one of a rule set's own, whose name is the detail */
 } event_kind;
 
 typedef struct {
@@ -26,6 +28,7 @@ typedef struct {
     uint32_t step, last;
     uint32_t cars; /* one bit for each */
     char detail[FIELD_NAME_SIZE];
+    double health_lost;
 } race_event;
 
 typedef struct {

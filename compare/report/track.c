@@ -2,7 +2,7 @@
 
 #include "emu/base/bytes.h"
 #include "emu/base/memory.h"
-#include "podphys/world.h"
+#include "podphys/props.h"
 #include "port/level/layout.h"
 
 #include <math.h>
@@ -69,6 +69,31 @@ static json_t *zone_json(const level_record *record)
                      "corners", corners);
 }
 
+static json_t *prop_json(const pod_prop *prop)
+{
+    static const struct {
+        const char *name;
+        bool solid;
+    } kinds[] = {
+        [POD_PROP_ROCK] = {"rock", true},
+        [POD_PROP_MESA] = {"mesa", true},
+        [POD_PROP_OIL] = {"oil", false},
+        [POD_PROP_GRASS] = {"grass", false},
+        [POD_PROP_WATER] = {"water", false},
+        [POD_PROP_MINE] = {"mine", true},
+        [POD_PROP_KINEMATIC] = {"kinematic", true},
+    };
+    json_t *box =
+        prop->kind != POD_PROP_KINEMATIC
+            ? json_null()
+            : json_pack("{s:f, s:f, s:o, s:o}", "halfLength", to_millimetre(prop->half_length),
+                        "halfWidth", to_millimetre(prop->half_width), "forward",
+                        vector_json(prop->forward), "velocity", vector_json(prop->velocity));
+    return json_pack("{s:s, s:b, s:o, s:f, s:o}", "kind", kinds[prop->kind].name, "solid",
+                     kinds[prop->kind].solid, "position", vector_json(prop->position), "radius",
+                     to_millimetre(prop->radius), "box", box);
+}
+
 static json_t *section_json(const uint8_t *level, pod_section section, size_t item_size,
                             json_t *(*item_json)(const level_record *))
 {
@@ -81,29 +106,39 @@ static json_t *section_json(const uint8_t *level, pod_section section, size_t it
     return items;
 }
 
-static bool is_sound(const uint8_t *level, size_t size)
+/* NULL if the level is not a sound one. */
+static json_t *props_json(const uint8_t *level, size_t size)
 {
     pod_world_def def = pod_default_world_def();
     def.level = level;
     def.level_size = size;
     pod_error error;
     pod_world *world = pod_world_create(&def, &error);
-    const bool sound = world != NULL;
+    json_t *props = world != NULL ? json_array() : NULL;
+    for (int32_t kind = POD_PROP_ROCK; world != NULL && kind <= POD_PROP_KINEMATIC; kind++) {
+        size_t count = 0;
+        const pod_prop *of_kind = pod_world_props(world, kind, &count);
+        for (size_t i = 0; i < count; i++) {
+            json_array_append_new(props, prop_json(&of_kind[i]));
+        }
+    }
     pod_world_destroy(world);
-    return sound;
+    return props;
 }
 
 json_t *track_json(const uint8_t *level, size_t size)
 {
-    if (size == 0 || !is_sound(level, size)) {
+    json_t *props = size > 0 ? props_json(level, size) : NULL;
+    if (props == NULL) {
         return json_null();
     }
     const level_record start = read_record(level, sizeof(pod_level_header));
     const pod_section *in = start.header.section;
     if (in[SECTION_ROADS].count == 0 && in[SECTION_WALLS].count == 0) {
+        json_decref(props);
         return json_null();
     }
-    return json_pack("{s:o, s:o, s:o, s:o}", "roads",
+    return json_pack("{s:o, s:o, s:o, s:o, s:o}", "props", props, "roads",
                      section_json(level, in[SECTION_ROADS], sizeof(pod_road), road_json), "walls",
                      section_json(level, in[SECTION_WALLS], sizeof(pod_wall), wall_json), "gates",
                      section_json(level, in[SECTION_GATES], sizeof(pod_gate), gate_json), "zones",

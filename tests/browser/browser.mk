@@ -12,7 +12,7 @@ run-browser-tests: all $(BUILD)/tests/port_table/no_double_spin_port.so $(NODE_T
 	$(Q)$(NODE_TOOLS)/tsc -p tests/browser/tsconfig.json
 	$(Q)$(NODE_TOOLS)/tsc -p tests/browser/tsconfig.tests.json
 	$(Q)$(NODE_TOOLS)/eslint -c tests/browser/eslint.config.js compare/report/page tests/browser
-	$(Q)PODCHECK_BUILD=$(BUILD) node --test tests/browser/report_test.js
+	$(Q)PODCHECK_BUILD=$(BUILD) node --test tests/browser/report_test.js tests/browser/other_rules_test.js
 
 $(NODE_TOOLS)/tsc: tests/browser/package-lock.json
 	$(call show,NPM,$<)cd $(<D) && npm ci --ignore-scripts --no-audit --no-fund

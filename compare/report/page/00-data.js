@@ -14,7 +14,17 @@
  */
 
 /**
+ * @typedef {object} Prop
+ * @property {string} kind Such as "rock" or "oil".
+ * @property {boolean} solid
+ * @property {Vector} position At no time on the clock.
+ * @property {number} radius
+ * @property {{halfLength: number, halfWidth: number, forward: Vector, velocity: Vector} | null} box
+ */
+
+/**
  * @typedef {object} Track
+ * @property {Prop[]} props
  * @property {{corners: Vector[], slipperiness: number}[]} roads Triangles; 0 to 255.
  * @property {{corners: Vector[]}[]} walls
  * @property {{centre: Vector, normal: Vector, radius: number}[]} gates The first is the start.
@@ -23,18 +33,20 @@
 
 /**
  * @typedef {object} RaceEvent
- * @property {"contact" | "wall" | "broken" | "put_back" | "repair" | "lap" | "divergence"} kind
+ * @property {"contact" | "wall" | "broken" | "put_back" | "repair" | "lap" | "divergence" |
+ *     "harm" | "named"} kind
  * @property {number} step
- * @property {number} last The last step of a run of contacts or wall hits; otherwise `step`.
+ * @property {number} last The last step of a run of like events; otherwise `step`.
  * @property {number[]} cars Empty for a divergence in a global word.
- * @property {string} detail The broken part, the lap just ended, the differing field, or "".
+ * @property {string} detail The broken part, the lap just ended, the differing field,
+ *     the health lost, a named event's name, or "".
  */
 
 /**
- * @typedef {object} HealthBar Each member but `name` is the name of a car's field.
+ * @typedef {object} HealthBar Each text but `name` is the name of a car's field.
  * @property {string} name
  * @property {string} health
- * @property {string | null} full
+ * @property {string | number | null} full
  * @property {string | null} stage 0 good, 1 damaged, 2 ruined.
  * @property {string | null} box The start of the names BOX.half.x and BOX.centre.x.
  */
@@ -74,7 +86,8 @@
  * @typedef {object} Facts
  * @property {string} name The race's.
  * @property {string} about
- * @property {"match" | "diverged" | "incomplete"} verdict
+ * @property {string | null} rules Another game's rule set, which has no original and no verdict.
+ * @property {"match" | "diverged" | "incomplete" | null} verdict
  * @property {string} original Its name, such as "stand-in".
  * @property {string} port
  * @property {string[]} caveats Sentences on what the verdict does not mean.
@@ -120,7 +133,7 @@
  * @property {(step: number) => number} timeAt Seconds since the start.
  */
 
-/** @typedef {Facts & Queries} RaceReport */
+/** @typedef {Facts & Queries & {ghosts?: Ghost[]}} RaceReport */
 
 /** @typedef {{mode: number, bytes: Uint8Array, words?: Uint32Array}} PackedColumn */
 /** @typedef {{rows: number, steps: Uint32Array, columns: PackedColumn[][]}} PackedTable */
@@ -357,5 +370,6 @@ async function inflateElement(id) {
 async function loadReport() {
     const facts = await (await inflateElement("report-facts")).json();
     const words = await (await inflateElement("report-words")).arrayBuffer();
-    return { ...facts, ...packedQueries(facts, new PackedReader(new Uint8Array(words))) };
+    const reader = new PackedReader(new Uint8Array(words));
+    return "runs" in facts ? ghostReport(facts, reader) : { ...facts, ...packedQueries(facts, reader) };
 }

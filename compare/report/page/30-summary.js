@@ -10,9 +10,12 @@ function divergencePlace({ step, call, car }) {
     return car === null ? when : `${when}, car ${car}`;
 }
 
-/** @param {RaceReport} report */
-function showSummary(report) {
-    const { verdict, divergence, compared } = report;
+/**
+ * @param {RaceReport} report
+ * @param {NonNullable<Facts["verdict"]>} verdict
+ */
+function showVerdict(report, verdict) {
+    const { divergence, compared } = report;
     const place = divergence === null ? "" : ` at ${divergencePlace(divergence)}`;
     const titles = { match: "✓ Match", diverged: `≠ Diverged${place}`, incomplete: "! Incomplete" };
     const calls = compared.calls + compared.singleCalls;
@@ -25,6 +28,24 @@ function showSummary(report) {
         `${report.name} · port: ${report.port} · ${formatCount(report.steps)} steps · ` +
             `${formatCount(compared.words)} words and ${formatCount(calls)} calls compared`,
     );
+}
+
+/** @param {RaceReport} report */
+function showNoVerdict({ name, rules, steps, ghosts }) {
+    const title = ghosts ? "Ghost race" : `Rules: ${rules}`;
+    document.title = `${name}: ${title}`;
+    setText("verdict", title);
+    setText("original", "no original, so nothing is verified");
+    setText("subject", `${name} · ${ghosts ? `runs: ${ghosts.length}` : `${formatCount(steps)} steps`}`);
+}
+
+/** @param {RaceReport} report */
+function showSummary(report) {
+    if (report.verdict === null) {
+        showNoVerdict(report);
+    } else {
+        showVerdict(report, report.verdict);
+    }
     byId("caveats", HTMLElement).append(make("p", "", report.caveats.join(" ")));
     byId("troubles", HTMLElement).append(...report.troubles.map((text) => make("li", "", text)));
     setText("about", report.about);

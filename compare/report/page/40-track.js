@@ -20,7 +20,7 @@ class Bounds {
     }
 
     /**
-     * @param {Bounds} other
+     * @param {{left: number, right: number, bottom: number, top: number}} other
      * @returns {boolean}
      */
     meets({ left, right, bottom, top }) {

@@ -20,12 +20,17 @@ class RaceView {
         this.scale = CLOSE_SCALE;
         this.following = true;
         this.listen();
-        byId("view-key", HTMLElement).append(
-            ...sideSwatches(this.report.sides.map((side, i) => (i ? `${side}, once it differs` : side))),
-            make("span", "", "hull thick, parts thin"),
-            make("span", "", "/ damaged"),
-            make("span", "", "× ruined"),
-        );
+        byId("view-key", HTMLElement).append(...this.key());
+    }
+
+    /** @returns {HTMLElement[]} */
+    key() {
+        const { sides, rules } = this.report;
+        const notes = rules === null ? ["hull thick, parts thin", "/ damaged", "× ruined"] : [];
+        return [
+            ...sideSwatches(sides.map((side, i) => (i ? `${side}, once it differs` : side))),
+            ...notes.map((note) => make("span", "", note)),
+        ];
     }
 
     layOut() {
@@ -157,6 +162,8 @@ class RaceView {
             const middle = [0, 1].map((k) => corners.reduce((sum, c) => sum + c[k], 0) / corners.length);
             pen.fillText(spaced(kind), ...this.project(middle));
         }
+        const seconds = this.report.timeAt(this.player.step);
+        drawProps(pen, this.report.track?.props ?? [], { seconds, scale, visible }, this.project);
         for (const layer of this.report.sides.keys()) {
             this.report.cars.forEach((_, car) => this.drawSide(pen, car, layer));
         }

@@ -6,16 +6,46 @@ const LANE_HEIGHT = 24;
 const LANE_MARGIN = 6;
 const CLICK_REACH = 8;
 
-/** @type {{kind: RaceEvent["kind"], title: string, mark: string, ink: string, always?: true}[]} */
+/**
+ * @typedef {{kind: RaceEvent["kind"], title: string, mark: string, ink: string, always?: true}} Lane
+ *     `always` keeps an empty lane under POD's rules.
+ */
+
+/** @type {Lane[]} */
 const EVENT_KINDS = [
     { kind: "divergence", title: "Divergence", mark: "≠", ink: "bad" },
     { kind: "contact", title: "Contact", mark: "●", ink: "first", always: true },
     { kind: "wall", title: "Wall hit", mark: "■", ink: "quiet", always: true },
     { kind: "broken", title: "Broken part", mark: "▲", ink: "second", always: true },
+    { kind: "harm", title: "Harm", mark: "▼", ink: "bad" },
     { kind: "put_back", title: "Put-back", mark: "◆", ink: "ink", always: true },
     { kind: "repair", title: "Repair", mark: "+", ink: "good" },
     { kind: "lap", title: "Lap", mark: "|", ink: "ink" },
 ];
+
+/** @type {(name: string) => string} */
+const titleOf = (name) => name.charAt(0).toUpperCase() + spaced(name.slice(1));
+
+/**
+ * @param {RaceReport} report
+ * @returns {(Lane & {events: RaceEvent[]})[]} Those of EVENT_KINDS, then one for each name.
+ */
+function eventLanes({ events, rules }) {
+    const named = events.filter(({ kind }) => kind === "named");
+    return [
+        ...EVENT_KINDS.map((lane) => ({
+            ...lane,
+            events: events.filter(({ kind }) => kind === lane.kind),
+        })).filter((lane) => (lane.always && rules === null) || lane.events.length > 0),
+        ...[...new Set(named.map(({ detail }) => detail))].map((name) => ({
+            kind: named[0].kind,
+            title: titleOf(name),
+            mark: "★",
+            ink: "second",
+            events: named.filter(({ detail }) => detail === name),
+        })),
+    ];
+}
 
 /**
  * @param {RaceEvent} event
@@ -23,9 +53,10 @@ const EVENT_KINDS = [
  */
 function describeEvent({ kind, step, last, cars, detail }) {
     const title = EVENT_KINDS.find((entry) => entry.kind === kind)?.title;
+    const what = title === undefined ? titleOf(detail) : `${title}${detail && ` ${detail}`}`;
     const when = last > step ? `steps ${step} to ${last}` : `step ${step}`;
     const who = cars.length === 0 ? "" : `, car${cars.length > 1 ? "s" : ""} ${cars.join(" and ")}`;
-    return `${title}${detail && ` ${detail}`} (${when}${who})`;
+    return `${what} (${when}${who})`;
 }
 
 class Timeline {
@@ -40,10 +71,7 @@ class Timeline {
         this.width = 0;
         /** @type {RaceEvent | null} */
         this.opened = null;
-        this.lanes = EVENT_KINDS.map((lane) => ({
-            ...lane,
-            events: player.report.events.filter(({ kind }) => kind === lane.kind),
-        })).filter(({ always, events }) => always || events.length > 0);
+        this.lanes = eventLanes(player.report);
         byId("lanes", HTMLElement).append(...this.lanes.map((lane) => this.label(lane.title, lane.events)));
         this.canvas.addEventListener("click", (click) => {
             const event = this.eventUnder(click);

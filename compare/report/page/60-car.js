@@ -26,7 +26,7 @@ function carTile(name, sides, read) {
         (picture.matches(".dial") ? line : words).prepend(picture);
         return line;
     });
-    const title = make("strong", "", `${spaced(name)}${differs ? " ≠" : ""}`);
+    const title = make("strong", "", `${spaced(name).replaceAll(".", " ")}${differs ? " ≠" : ""}`);
     return lines.length === 0 ? [] : [make("div", differs ? "tile differs" : "tile", title, ...lines)];
 }
 
@@ -36,7 +36,9 @@ function carTile(name, sides, read) {
  * @returns {Reading | null}
  */
 function readPart(state, bar) {
-    const [health, full, stage] = [bar.health, bar.full, bar.stage].map((f) => state.value(f ?? ""));
+    const [health, full, stage] = [bar.health, bar.full, bar.stage].map((source) =>
+        typeof source === "number" ? source : state.value(source ?? ""),
+    );
     if (health === undefined) {
         return null;
     }
@@ -103,14 +105,14 @@ function showCar({ report, car, step }) {
 
     /** @type {(bar: HealthBar) => number} */
     const place = (bar) => PART_NAMES.findIndex((name) => spaced(bar.name).endsWith(spaced(name)));
-    const parts = [...bars]
-        .sort((a, b) => place(a) - place(b))
-        .flatMap((bar) => carTile(bar.name, sides, (side) => readPart(states[side], bar)));
+    const ordered = report.rules === null ? [...bars].sort((a, b) => place(a) - place(b)) : bars;
+    const parts = ordered.flatMap((bar) => carTile(bar.name, sides, (side) => readPart(states[side], bar)));
     const wheels = WHEEL_NAMES.flatMap((name) =>
         carTile(name, sides, (side) => readWheel(before[side], states[side], `wheel.${name}`, seconds)),
     );
     byId("parts", HTMLElement).replaceChildren(...parts);
     byId("wheels", HTMLElement).replaceChildren(...wheels);
-    const note = differsFrom === null ? "No difference seen in this car." : `Differs from step ${differsFrom}.`;
+    const agreement = report.rules === null ? "No difference seen in this car." : "";
+    const note = differsFrom === null ? agreement : `Differs from step ${differsFrom}.`;
     setText("car-note", kept === step ? note : `${note} Shown at step ${kept}, the nearest kept.`);
 }

@@ -21,7 +21,7 @@ function roundTicks(low, high) {
 class Plot {
     /** @param {Player} player */
     constructor(player) {
-        const { carFields, globalFields, divergence } = player.report;
+        const { carFields, globalFields, divergence, rules, cars } = player.report;
         this.player = player;
         this.canvas = byId("plot", HTMLCanvasElement);
         this.choice = byId("field", HTMLSelectElement);
@@ -33,7 +33,8 @@ class Plot {
         this.width = 0;
         this.choice.append(...this.fields.map(({ name }) => new Option(name)));
         const names = this.fields.map(({ name }) => name);
-        const wanted = [divergence?.field ?? "", "velocity.x"].find((name) => names.includes(name));
+        const health = rules === null ? undefined : cars[0]?.bars[0]?.health;
+        const wanted = [divergence?.field ?? health ?? "", "velocity.x"].find((name) => names.includes(name));
         this.choice.selectedIndex = Math.max(0, names.indexOf(wanted ?? ""));
         this.choice.addEventListener("change", () => player.redraw());
         this.span.addEventListener("change", () => player.redraw());
@@ -43,7 +44,7 @@ class Plot {
         });
         byId("plot-key", HTMLElement).append(
             ...sideSwatches(player.report.sides),
-            make("span", "", "≠ marks the steps at which they differ"),
+            make("span", "", rules === null ? "≠ marks the steps at which they differ" : ""),
         );
     }
 

@@ -7,7 +7,7 @@ class WordTable {
      * @param {Plot} plot
      */
     constructor(player, plot) {
-        const { sides, carFields, globalFields } = player.report;
+        const { sides, carFields, globalFields, rules } = player.report;
         this.player = player;
         this.filter = byId("filter", HTMLInputElement);
         this.onlyDifferences = byId("only-differences", HTMLInputElement);
@@ -28,6 +28,7 @@ class WordTable {
             make("tbody", "", ...this.rows.map(({ element }) => element)),
         );
         this.onlyDifferences.checked = player.report.divergence !== null;
+        this.filter.value = rules === null ? "" : `${rules}.`;
         this.filter.addEventListener("input", () => player.redraw());
         this.onlyDifferences.addEventListener("change", () => player.redraw());
     }

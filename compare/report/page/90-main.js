@@ -1,27 +1,40 @@
 // Puts the page together.
 
-/** @param {RaceReport} report */
-function showRace(report) {
-    const player = new Player(report);
-    const view = new RaceView(player);
-    const timeline = new Timeline(player, view);
+/**
+ * @param {Player} player
+ * @returns {Plot}
+ */
+function addStatePanels(player) {
     const plot = new Plot(player);
     const words = new WordTable(player, plot);
+    player.texts.push(
+        () => showCar(player),
+        () => words.update(),
+        () => plot.update(),
+    );
+    return plot;
+}
+
+/** @param {RaceReport} report */
+function showRace(report) {
+    const { ghosts } = report;
+    const player = new Player(report);
+    const view = ghosts ? new GhostView(player, ghosts) : new RaceView(player);
+    const timeline = new Timeline(player, view);
+    const panels = [view, timeline, ...(ghosts ? [] : [addStatePanels(player)])];
+    if (ghosts) {
+        addRanking(player, ghosts);
+    }
     bindControls(player, view);
     bindKeys(player, view, timeline);
     player.pictures.push(
         () => view.draw(),
         () => timeline.drawCursor(),
     );
-    player.texts.push(
-        () => timeline.describe(),
-        () => showCar(player),
-        () => words.update(),
-        () => plot.update(),
-    );
+    player.texts.push(() => timeline.describe());
 
     const layOut = () => {
-        [view, timeline, plot].forEach((panel) => panel.layOut());
+        panels.forEach((panel) => panel.layOut());
         player.redraw();
     };
     new ResizeObserver(layOut).observe(view.canvas);
