@@ -51,7 +51,7 @@ static void what_needs_an_original_refuses_them(void **unused)
         assert_refused(run_podcheck(commands[i], race), "ghost rules, which have no original");
         assert_refused(run_podcheck(commands[i], trace), "ghost rules, which have no original");
     }
-    assert_refused(run_podcheck("fuzz", "--trace", trace), "no original");
+    assert_refused(run_podcheck("fuzz", "--from", trace), "no original");
     assert_refused(run_podcheck("verify", scratch_path("mixed")), "no original");
     crash("mixed/plain.race", "POD", "");
     const run_result result = run_podcheck("verify", scratch_path("mixed"), "--json");
@@ -96,6 +96,24 @@ static void settings_reach_all_cars_or_one_and_outlive_a_recording(void **unused
     json_t *found = printed_json(run_podcheck("simulate", trace, "--rules", "ram", "--json"));
     assert_true(json_real_value(member(found, "runs.1.cars.0.damage")) == 7);
     assert_true(json_real_value(member(found, "runs.1.cars.1.damage")) == 2);
+}
+
+static double mine_damage(const char *keys)
+{
+    char more[256];
+    snprintf(more, sizeof more, "[ram]\ndamage = 0\n[prop]\nkind = mine\n%s", keys);
+    const char *race = crash("mine.race", "ram", more);
+    json_t *found = printed_json(run_podcheck("simulate", race, "--rules", "ram", "--json"));
+    return json_real_value(member(found, "runs.1.cars.0.damage"));
+}
+
+static void a_prop_lies_where_it_is_put(void **unused)
+{
+    (void)unused;
+    assert_true(mine_damage("along = 30\noffset = 2") == 1);
+    assert_true(mine_damage("position = 30 2 0") == 1);
+    assert_true(mine_damage("along = 30\noffset = 3") == 0);
+    assert_true(mine_damage("along = 30\noffset = 3\nradius = 4") == 1);
 }
 
 static void a_bad_section_is_refused_with_its_line(void **unused)
@@ -147,6 +165,7 @@ int main(void)
         cmocka_unit_test(what_if_runs_pods_rules_first_and_each_set_once),
         cmocka_unit_test(what_if_writes_a_trace_for_one_set_only),
         cmocka_unit_test(settings_reach_all_cars_or_one_and_outlive_a_recording),
+        cmocka_unit_test(a_prop_lies_where_it_is_put),
         cmocka_unit_test(a_bad_section_is_refused_with_its_line),
         cmocka_unit_test(a_cup_carries_damage_over),
     };

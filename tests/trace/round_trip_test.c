@@ -180,8 +180,8 @@ static void the_header_comes_back(void **unused)
     const uint8_t level[] = {1, 0, 2};
     const field pointer = {"next", UNIT_INDEX, 16, true, true, true, 12};
     recording made = {.header = {"caf\xE9", "a\tb", RAN_ON_PROCESSOR, "engine", "game.exe", "ab12",
-                                 true, 0x27F, "game.snap", NULL, "[race]\n", level, sizeof level,
-                                 .words = {0}}};
+                                 true, 0x27F, "game.snap", NULL, "[race]\n", "ram", level,
+                                 sizeof level, .words = {0}}};
     problem why;
     assert_ok(layout_add(&made.header.words, &pointer, &why), why);
     trace_reader *reader = trace_open(save(&made, "header.podtrace"), &why);
@@ -192,6 +192,7 @@ static void the_header_comes_back(void **unused)
                             read->image_name, read->image_sha256, read->snapshot, read->race_text)),
                         "caf\xC3\xA9|a b|engine|game.exe|ab12|game.snap|[race]\n");
     assert_true(read->source == RAN_ON_PROCESSOR && read->stand_in && read->control_word == 0x27F);
+    assert_string_equal(read->rules, "ram");
     assert_int_equal(read->level_size, sizeof level);
     assert_memory_equal(read->level, level, sizeof level);
     const field *back = layout_find(&read->words, "next");
