@@ -20,6 +20,9 @@ enum {
 typedef struct ghost_stage ghost_stage;
 
 ghost_stage *ghost_stage_load(const char *path, problem *why);
+
+/* Finds a race's circuits and vehicles in this folder, or with NULL in its own `game`. */
+ghost_stage *ghost_stage_load_in_game(const char *path, const char *game, problem *why);
 void ghost_stage_free(ghost_stage *stage); /* NULL is allowed */
 
 typedef struct {

@@ -1,0 +1,103 @@
+/* podcheck ghost export */
+#include "compare/cli/commands.h"
+#include "compare/cli/subject_options.h"
+#include "compare/ghost/run.h"
+#include "emu/base/file.h"
+#include "emu/base/number.h"
+#include "emu/base/path.h"
+
+#include <math.h>
+#include <string.h>
+
+static const option_spec car_option = {
+    .name = "car", .value = "N", .help = "the car to export (default 0)"};
+static const option_spec name_option = {
+    .name = "name", .value = "TEXT", .help = "the driver's name, of at most 20 characters"};
+static const option_spec leave_option = {
+    .name = "leave", .value = "SECONDS", .help = "leave the stage at this time"};
+static const option_spec output_option = {
+    .name = "output", .letter = 'o', .value = "FILE", .help = "the .podghost file to write"};
+
+static bool read_options(const invocation *typed, ghost_export_def *def, problem *why)
+{
+    const char *leave = option_value(typed, &leave_option);
+    int64_t car = 0;
+    double seconds = 0;
+    if (!option_given(typed, &output_option)) {
+        return fail(why, "ghost export needs a file to write. Add: -o run" GHOST_EXTENSION);
+    }
+    if (!output_spares_inputs(typed, &output_option, GHOST_EXTENSION, why) ||
+        !option_integer(typed, &car_option, 0, POD_MAX_CARS - 1, &car, why)) {
+        return false;
+    }
+    if (leave && !parse_real(leave, 0.001, GHOST_MAX_SECONDS, &seconds, why)) {
+        return fail_at(why, "--leave");
+    }
+    *def = (ghost_export_def){.car = (int32_t)car,
+                              .name = option_value(typed, &name_option),
+                              .leave_at = (uint32_t)lround(seconds * 1000)};
+    return !def->name || ghost_check_name(def->name, why) || fail_at(why, "--name");
+}
+
+static void print_summary(FILE *out, const char *source, const ghost_stage_facts *stage,
+                          const ghost_run *run, size_t size)
+{
+    fprintf(out, "%s: %s at %.3f s, with %d of %d checkpoints (%s bytes)\n", run->name,
+            ghost_outcome_names[run->outcome], run->milliseconds / 1000.0, run->checkpoints,
+            stage->gates_to_finish, with_commas(size).text);
+    const bool is_race = path_has_extension(source, ".race");
+    if (stage->cars > 1 || !is_race) {
+        fprintf(out,
+                "The car's %s alone, with no contacts or damage, so the run can differ from the "
+                "%s.\n",
+                is_race ? "driver drove" : "inputs were driven", is_race ? "race" : "recording");
+    }
+}
+
+static bool write_run(const invocation *typed, const ghost_stage *stage, const ghost_run *run,
+                      problem *why)
+{
+    const char *path = option_value(typed, &output_option);
+    buffer file = ghost_run_encode(run);
+    const bool is_written = file_write(path, file.bytes, file.size, why);
+    if (is_written) {
+        print_summary(strcmp(path, "-") == 0 ? stderr : stdout, typed->operands[0],
+                      ghost_stage_facts_of(stage), run, file.size);
+    }
+    buffer_free(&file);
+    return is_written;
+}
+
+static exit_status run_export(const invocation *typed, problem *why)
+{
+    ghost_export_def def;
+    if (!read_options(typed, &def, why)) {
+        return STATUS_BAD_INPUT;
+    }
+    char default_name[GHOST_NAME_BYTES];
+    snprintf(default_name, sizeof default_name, "Car %d", def.car);
+    def.name = def.name ? def.name : default_name;
+
+    ghost_stage *stage =
+        ghost_stage_load_in_game(typed->operands[0], option_value(typed, &game_option), why);
+    ghost_run run = {0};
+    const bool is_done =
+        stage && ghost_export(stage, &def, &run, why) && write_run(typed, stage, &run, why);
+    ghost_run_free(&run);
+    ghost_stage_free(stage);
+    return is_done ? STATUS_OK : STATUS_BAD_INPUT;
+}
+
+const command ghost_export_command = {
+    .name = "ghost export",
+    .operands = "RACE|TRACE",
+    .summary = "Save one car's run as inputs and checksums",
+    .details = "The car drives the stage alone under the ghost rules: by its driver in a race\n"
+               "file, or by its recorded inputs in a trace.",
+    .example = "podcheck ghost export traces/three-laps-sector.race --car 2 -o two.podghost",
+    .options = (const option_spec *const[]){&output_option, &car_option, &name_option,
+                                            &leave_option, &game_option, NULL},
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_export,
+};
