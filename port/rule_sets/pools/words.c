@@ -34,11 +34,10 @@ pod_pools_settings pod_pools_default_settings(void)
     };
 }
 
-#define AT(member) .offset = offsetof(pod_pools_state, member) / sizeof(int32_t)
+#define AT(member) .offset = (offsetof(pod_pools_state, member) / sizeof(int32_t))
 #define OF_CAR(member) AT(car[0].member), .stride = POOLS_CAR_WORDS
-#define SETTING(member, most)                                                   \
-    .name = #member, AT(settings.member), .is_fixed = true, .is_setting = true, \
-    .high = (most)*POD_ONE
+#define SETTING(member, most) \
+    .name = #member, AT(settings.member), .is_fixed = true, .is_setting = true, .high = FIXED(most)
 #define HEALTH(pool) OF_CAR(health[pool]), .is_fixed = true, .full = POD_POOLS_FULL
 
 const pod_rule_word pod_pools_words[] = {
