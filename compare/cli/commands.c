@@ -13,6 +13,7 @@ const command *const all_commands[] = {
     &ghost_export_command,
     &ghost_check_command,
     &ghost_rank_command,
+    &ghost_race_command,
     &trace_info_command,
     &trace_dump_command,
     &trace_diff_command,

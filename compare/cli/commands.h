@@ -14,6 +14,7 @@ extern const command simulate_command;
 extern const command ghost_export_command;
 extern const command ghost_check_command;
 extern const command ghost_rank_command;
+extern const command ghost_race_command;
 extern const command derive_command;
 extern const command coverage_command;
 extern const command scan_command;

@@ -36,8 +36,8 @@ static bool choose_rules(const invocation *typed, report_def *def, problem *why)
     }
     return def->rules != NULL || own == NULL ||
            fail(why,
-                "--rules " POD_RULES_NAME ": %s is a race under '%s', so there is nothing to check "
-                                          "POD's rules against. Try podcheck simulate",
+                "--rules: %s is a race under '%s', and no check of POD's rules. "
+                "Try: podcheck simulate",
                 def->race.path, own->name);
 }
 
