@@ -37,19 +37,25 @@ static void set_rotation(ghost_pose *pose, vec3 f, vec3 l, vec3 u)
     }
 }
 
+/* From the model's centre, which is half a hull below the car's, up to the hull's own. */
+static double hull_rise(const pod_car *car)
+{
+    return pod_fixed_to_double(car->hull.half.z) - pod_fixed_to_double(car->hull.centre.z);
+}
+
 ghost_pose ghost_pose_between(const pod_car *before, const pod_car *after, double share)
 {
     if (before->count.put_backs != after->count.put_backs) { /* It was never in between. */
         share = round(share);
     }
-    const vec3 centre = blend(before->model.centre, after->model.centre, share);
     const vec3 up = blend(before->axes.up, after->axes.up, share);
+    const vec3 centre =
+        vec3_move(blend(before->model.centre, after->model.centre, share), up, hull_rise(after));
     const vec3 velocity = blend(before->velocity, after->velocity, share);
-    const double down = pod_fixed_to_double(after->hull.centre.z);
     ghost_pose pose = {
-        .position = {(int32_t)lround((centre.x - up.x * down) * POSITION_SCALE),
-                     (int32_t)lround((centre.y - up.y * down) * POSITION_SCALE),
-                     (int32_t)lround((centre.z - up.z * down) * POSITION_SCALE)},
+        .position = {(int32_t)lround(centre.x * POSITION_SCALE),
+                     (int32_t)lround(centre.y * POSITION_SCALE),
+                     (int32_t)lround(centre.z * POSITION_SCALE)},
         .speed = (int32_t)lround(vec3_length(velocity) * SPEED_SCALE),
     };
     set_rotation(&pose, blend(before->axes.forward, after->axes.forward, share),
