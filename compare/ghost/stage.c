@@ -97,9 +97,9 @@ static bool load_race(ghost_stage *stage, const char *game, problem *why)
 static bool find_finish(ghost_stage *stage, const char *race_text, problem *why)
 {
     ini_file file = {0};
-    race_plan plan = {0};
-    const bool is_valid =
-        ini_from_text(stage->path, race_text, &file, why) && plan_read(&file, &plan, why);
+    race_plan plan = {.track.is_closed = true};
+    const bool is_valid = !*race_text || (ini_from_text(stage->path, race_text, &file, why) &&
+                                          plan_read(&file, &plan, why));
     const int32_t gates = stage->view.gate_count;
     stage->facts.gates_to_finish = plan.track.is_closed ? gates * stage->facts.laps + 1 : gates;
     plan_free(&plan);

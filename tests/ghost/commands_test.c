@@ -1,5 +1,6 @@
 /* podcheck ghost export, check and rank. */
 #include "compare/ghost/run.h"
+#include "compare/trace/trace.h"
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
 
@@ -117,6 +118,28 @@ static void a_car_with_contacts_is_driven_alone(void **unused)
     assert_status(run_podcheck("ghost", "check", path, "--stage", shunt_race()), 0);
 }
 
+static void a_trace_needs_no_race_text(void **unused)
+{
+    (void)unused;
+    problem why;
+    const char *path = scratch_path("bare.podtrace");
+    trace_reader *source = trace_open(shunt_trace(), &why);
+    assert_ok(source, why);
+    trace_header header = *trace_header_of(source);
+    header.race_text = NULL;
+    trace_writer *writer = trace_create(path, &header, &why);
+    assert_ok(writer, why);
+    for (uint64_t number = 0; number < 3; number++) {
+        trace_step step;
+        assert_ok(trace_read_step(source, number, &step, &why), why);
+        assert_ok(trace_add_step(writer, step.inputs, step.state, &why), why);
+    }
+    assert_ok(trace_finish(writer, &why), why);
+    trace_close(source);
+    const char *run = export_car("bare.podghost", path, "0");
+    assert_status(run_podcheck("ghost", "check", run, "--stage", path), 0);
+}
+
 static void export_refuses_bad_options(void **unused)
 {
     (void)unused;
@@ -136,6 +159,7 @@ int main(void)
         cmocka_unit_test(rank_orders_up_to_eight),
         cmocka_unit_test(a_race_and_its_trace_are_one_stage),
         cmocka_unit_test(a_car_with_contacts_is_driven_alone),
+        cmocka_unit_test(a_trace_needs_no_race_text),
         cmocka_unit_test(export_refuses_bad_options),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
