@@ -29,7 +29,7 @@ describe("a race under another rule set", () => {
 
     it("says that it has no original, in place of a verdict", () =>
         withPage(whatIf, "", async (page) => {
-            assert.equal(await read(page, "h1"), "Rules: ram no original, so nothing is verified");
+            assert.equal(await read(page, "h1"), "Rules: ram no original, so nothing is compared");
             assert.match(await read(page, "#caveats"), /what-if/);
         }));
 
@@ -82,6 +82,8 @@ describe("a ghost race", () => {
                 ranked.map((run) => `${run.place}. ${run.name}${(run.milliseconds / 1000).toFixed(3)}`),
             );
             assert.equal(await page.locator("img").count(), 0);
+            await page.keyboard.press("n");
+            assert.ok((await read(page, "#happening")).includes(`, ${ranked[0].name})`));
         }));
 
     it("draws 150 ms in the past, between two samples, and never beyond the newest", () =>

@@ -35,7 +35,7 @@ function showNoVerdict({ name, rules, steps, ghosts }) {
     const title = ghosts ? "Ghost race" : `Rules: ${rules}`;
     document.title = `${name}: ${title}`;
     setText("verdict", title);
-    setText("original", "no original, so nothing is verified");
+    setText("original", "no original, so nothing is compared");
     setText("subject", `${name} · ${ghosts ? `runs: ${ghosts.length}` : `${formatCount(steps)} steps`}`);
 }
 

@@ -49,14 +49,15 @@ function eventLanes({ events, rules }) {
 
 /**
  * @param {RaceEvent} event
+ * @param {RaceReport} report
  * @returns {string}
  */
-function describeEvent({ kind, step, last, cars, detail }) {
+function describeEvent({ kind, step, last, cars, detail }, { ghosts }) {
     const title = EVENT_KINDS.find((entry) => entry.kind === kind)?.title;
     const what = title === undefined ? titleOf(detail) : `${title}${detail && ` ${detail}`}`;
     const when = last > step ? `steps ${step} to ${last}` : `step ${step}`;
     const who = cars.length === 0 ? "" : `, car${cars.length > 1 ? "s" : ""} ${cars.join(" and ")}`;
-    return `${what} (${when}${who})`;
+    return `${what} (${when}${ghosts ? `, ${ghosts[cars[0]].name}` : who})`;
 }
 
 class Timeline {
@@ -83,7 +84,7 @@ class Timeline {
         });
         this.canvas.addEventListener("mousemove", (move) => {
             const event = this.eventUnder(move);
-            this.canvas.title = event === undefined ? "" : describeEvent(event);
+            this.canvas.title = event === undefined ? "" : describeEvent(event, player.report);
         });
     }
 
@@ -177,6 +178,7 @@ class Timeline {
     describe() {
         const { step, report } = this.player;
         const now = report.events.filter((event) => event.step <= step && step <= event.last);
-        setText("happening", now.map(describeEvent).join(" · ") || "No event in this step.");
+        const told = now.map((event) => describeEvent(event, report));
+        setText("happening", told.join(" · ") || "No event in this step.");
     }
 }

@@ -25,9 +25,7 @@ function bindControls(player, view) {
         byId(id, HTMLElement).addEventListener("click", action);
     }
     step.max = scrub.max = String(report.steps);
-    report.cars.forEach(({ name }, number) => {
-        car.add(new Option(name === `car ${number}` ? `Car ${number}` : `Car ${number}: ${name}`));
-    });
+    car.append(...report.cars.map(({ name }) => new Option(report.ghosts ? name : titleOf(name))));
     player.speed = Number(speed.value);
     step.addEventListener("focus", () => player.seek(player.step));
     step.addEventListener("change", () => player.seek(Number(step.value)));
