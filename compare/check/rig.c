@@ -24,6 +24,15 @@ bool rig_follows_recording(const rig *bench)
     return bench->parts->changes.count == 0;
 }
 
+bool rig_is_wholly_recorded(const rig *bench)
+{
+    const uint32_t guest_words =
+        bench->guest != NULL ? layout_word_count(original_layout(bench->guest)) : 0;
+    return pairing_size(&bench->whole.recording_to_guest, WHOLE_STATE) == guest_words &&
+           pairing_size(&bench->whole.recording_to_port, WHOLE_STATE) ==
+               layout_word_count(port_layout(bench->stepper));
+}
+
 static const uint8_t *level_of(const trace_header *header)
 {
     return header->level_size > 0 ? header->level : NULL;

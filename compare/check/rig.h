@@ -66,6 +66,9 @@ state_view port_view(port *running);
 /* Whether the recorded results still apply, which a setting ends. */
 bool rig_follows_recording(const rig *bench);
 
+/* Whether the trace holds every word of the original and of the port. */
+bool rig_is_wholly_recorded(const rig *bench);
+
 /* Puts a recorded state, changed by the settings, into guest_words and into one copy of the port.
  * Words that the recording lacks stay as they are. It does not touch the guest itself. */
 void rig_prepare(rig *bench, const uint32_t *recorded, port *copy);

@@ -183,7 +183,12 @@ static void show_first_state(const lockstep *run)
 static bool run_all(lockstep *run, problem *why)
 {
     checker *work = run->work;
-    if (!playback_open(&run->tape, work->trace, 0, why)) {
+    const bool is_part = work->options->last_step > 0;
+    if (is_part && !rig_is_wholly_recorded(&work->bench)) {
+        return fail(why, "a key frame of this trace is not a whole state");
+    }
+    const uint64_t last = is_part ? work->options->last_step : trace_step_count(work->trace);
+    if (!playback_open(&run->tape, work->trace, work->options->first_step, why)) {
         return false;
     }
 
@@ -199,7 +204,7 @@ static bool run_all(lockstep *run, problem *why)
     if (work->options->observe != NULL) {
         show_first_state(run);
     }
-    while (run->tape.step < trace_step_count(work->trace) && !has_seen_enough(run)) {
+    while (run->tape.step < last && !has_seen_enough(run)) {
         if (!playback_advance(&run->tape, why)) {
             return false;
         }

@@ -63,6 +63,25 @@ static void junit_has_a_case_for_each_race(void **state)
     assert_contains(xml, "<failure message=\"diverged\">b: diverged at step 5");
 }
 
+static void one_long_trace_is_split_with_the_same_result(void **state)
+{
+    (void)state;
+    const char *whole = scratch_path("long.podtrace");
+    assert_status(
+        run_podcheck("record",
+                     scratch_text("long.race", "[race]\nsteps = 1100\n[cars]\ncount = 1\n"), "-o",
+                     whole),
+        0);
+    const char *const traces[] = {whole,
+                                  flipped_trace("at-key-frame.podtrace", whole, 512, 0, "mass")};
+    for (int i = 0; i < 2; i++) {
+        const run_result split = run_podcheck("verify", traces[i], "--jobs", "2", "--json");
+        assert_status(split, i);
+        assert_string_equal(split.out,
+                            run_podcheck("verify", traces[i], "--jobs", "1", "--json").out);
+    }
+}
+
 /* A copy of podcheck in a folder of its own can't find the stand-in. */
 static void recordings_alone_need_no_executable(void **state)
 {
@@ -85,6 +104,7 @@ int main(void)
         cmocka_unit_test(bad_input_outranks_a_divergence_which_outranks_a_gap),
         cmocka_unit_test(shards_split_the_corpus),
         cmocka_unit_test(junit_has_a_case_for_each_race),
+        cmocka_unit_test(one_long_trace_is_split_with_the_same_result),
         cmocka_unit_test(recordings_alone_need_no_executable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
