@@ -24,11 +24,9 @@ typedef struct {
 void symbols_add(symbol_table *table, const char *name, uint32_t address);
 
 /* Adds the symbols of a Ghidra CSV export, or of a map from MSVC's, LLVM's, Watcom's or GNU's
- * linker. The content tells which. A Watcom map may give places in the image's sections. */
+ * linker. The content tells which. A Watcom map may give places in the image's sections;
+ * any other list needs no image. */
 bool symbols_add_list(symbol_table *table, const char *path, const pe_image *image, problem *why);
-
-/* The same with no image, for a list of whole addresses. */
-bool symbols_add_map(symbol_table *table, const char *path, problem *why);
 
 /* Call this after adding, and before looking anything up. */
 void symbols_sort(symbol_table *table);

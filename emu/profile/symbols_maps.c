@@ -115,8 +115,3 @@ bool symbols_add_list(symbol_table *table, const char *path, const pe_image *ima
                           "GNU's linker, or a Ghidra CSV export with Name and Location columns",
                           path));
 }
-
-bool symbols_add_map(symbol_table *table, const char *path, problem *why)
-{
-    return symbols_add_list(table, path, NULL, why);
-}

@@ -55,7 +55,7 @@ static void test_address_spoilt_by_a_spreadsheet(void **state)
     symbol_table table = {0};
     problem why;
     const char *path = scratch_text("spoilt.csv", "Name,Location\nf,401000\ng,4.01E+12\n");
-    assert_false(symbols_add_map(&table, path, &why));
+    assert_false(symbols_add_list(&table, path, NULL, &why));
     assert_contains(why.text, "spoilt.csv:3: '4.01E+12' is not an address");
     symbols_free(&table);
 }

@@ -19,7 +19,7 @@ static int load_map(void **state)
 {
     static symbol_table symbols;
     problem why;
-    assert_ok(symbols_add_map(&symbols, scratch_text("a.map", MAP), &why), why);
+    assert_ok(symbols_add_list(&symbols, scratch_text("a.map", MAP), NULL, &why), why);
     symbols_sort(&symbols);
     *state = &symbols;
     return 0;
@@ -94,7 +94,7 @@ static void a_file_without_symbols_is_not_a_map(void **state)
     (void)state;
     symbol_table symbols = {0};
     problem why;
-    assert_false(symbols_add_map(&symbols, scratch_text("b.map", "hello\n"), &why));
+    assert_false(symbols_add_list(&symbols, scratch_text("b.map", "hello\n"), NULL, &why));
     assert_contains(why.text, "b.map: no symbols");
 }
 

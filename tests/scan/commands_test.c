@@ -13,7 +13,7 @@ static uint32_t true_address(const char *name)
     symbol_table symbols = {0};
     problem why;
     uint32_t address = 0;
-    assert_ok(symbols_add_map(&symbols, built_path("standin.map"), &why), why);
+    assert_ok(symbols_add_list(&symbols, built_path("standin.map"), NULL, &why), why);
     symbols_sort(&symbols);
     assert_ok(symbols_find(&symbols, name, &address, &why), why);
     symbols_free(&symbols);
