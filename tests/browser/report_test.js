@@ -14,7 +14,7 @@ describe("the report", () => {
     const matching = join(scratch, "matching.html");
     const diverging = join(scratch, "diverging.html");
     podcheck(0, "report", TRACE, "-o", matching);
-    const printed = podcheck(1, "bisect", TRACE, "--port", FAULTY_PORT, "--html", diverging);
+    const printed = podcheck(1, "bisect", TRACE, "--port", FAULTY_PORT, "--no-reproducer", "--html", diverging);
     const [, step, car] = /step (\d+), car (\d+)/.exec(printed) ?? [];
 
     it("starts with the verdict, the original and what it does not prove", () =>

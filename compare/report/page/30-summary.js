@@ -18,15 +18,15 @@ function showVerdict(report, verdict) {
     const { divergence, compared } = report;
     const place = divergence === null ? "" : ` at ${divergencePlace(divergence)}`;
     const titles = { match: "✓ Match", diverged: `≠ Diverged${place}`, incomplete: "! Incomplete" };
-    const calls = compared.calls + compared.singleCalls;
+    const extent = report.steps > 0 ? `${formatCount(report.steps)} steps` : "single calls, and no race to show";
     document.title = `${report.name}: ${verdict} (original: ${report.original})`;
     byId("summary", HTMLElement).classList.add(verdict);
     setText("verdict", titles[verdict]);
     setText("original", `original: ${report.original}`);
     setText(
         "subject",
-        `${report.name} · port: ${report.port} · ${formatCount(report.steps)} steps · ` +
-            `${formatCount(compared.words)} words and ${formatCount(calls)} calls compared`,
+        `${report.name} · port: ${report.port} · ${extent} · ` +
+            `${formatCount(compared.words)} words and ${formatCount(compared.calls)} calls compared`,
     );
 }
 
@@ -89,7 +89,9 @@ function disassemblyBlock({ instructions, instructions_left_out: leftOut }) {
     if (instructions.length === 0) {
         return [];
     }
-    const rows = instructions.map(({ role, address, place, text, values, touches }) => ({
+    const write = instructions.filter(({ role }) => role === "wrote").slice(0, 1);
+    const ordered = [...write, ...instructions.filter((one) => !write.includes(one))];
+    const rows = ordered.map(({ role, address, place, text, values, touches }) => ({
         cells: [role, formatHex(address), place, text, values, touches ?? ""],
         marked: role === "wrote",
     }));

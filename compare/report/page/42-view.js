@@ -189,6 +189,24 @@ class RaceView {
         const state = stateAt(sides[layer], car, step);
         const bars = this.scale < PARTS_SCALE ? [] : cars[car].bars;
         drawCar(pen, { pose, state, bars, layer, chosen: car === this.player.car }, this.project);
+        if (layer > 0) {
+            this.drawTwinNumber(pen, car, pose.origin);
+        }
+    }
+
+    /**
+     * Tells whose outline this is, once it has left the car that carries the number.
+     * @param {CanvasRenderingContext2D} pen
+     * @param {number} car
+     * @param {number[]} origin
+     */
+    drawTwinNumber(pen, car, origin) {
+        const [x, y] = this.project(origin);
+        const [numberX, numberY] = this.project(this.pose(car)?.origin ?? origin);
+        if (Math.hypot(x - numberX, y - numberY) > 16) {
+            pen.fillStyle = colour("ink");
+            pen.fillText(`${car}′`, x, y + 0.5);
+        }
     }
 
     /**
