@@ -92,7 +92,7 @@ describe("the report", () => {
     it("opens at the divergence, with the words, the call and the instruction", () =>
         withPage(diverging, "", async (page) => {
             assert.match(await read(page, "h1"), new RegExp(`Diverged at step ${step}, car ${car}`));
-            assert.match(await read(page, "#divergence"), /The call.*In the original.*wrote0x00/s);
+            assert.match(await read(page, "#divergence"), /The call.*In the original.*toucheswrote0x00/s);
             const rows = await page.locator("#words tbody tr:visible").allTextContents();
             assert.ok(rows.length > 0 && rows.every((row) => /^≠wheel\.\w+\.spin0x/.test(row)));
             await page.click("#back");

@@ -39,7 +39,8 @@ function showRace(report) {
     };
     new ResizeObserver(layOut).observe(view.canvas);
     darkScheme.addEventListener("change", layOut);
-    window.addEventListener("hashchange", () => player.openLink(location.hash) && view.follow(true));
+    // By now the player's own timer may have put the old address back.
+    window.addEventListener("hashchange", ({ newURL }) => player.openLink(new URL(newURL).hash) && view.follow(true));
     if (!player.openLink(location.hash)) {
         timeline.open(report.events.find(({ kind }) => kind === "divergence"));
     }
