@@ -127,7 +127,7 @@ static void write_summary(const deriver *work)
         fprintf(out, "port followed it: %s\n",
                 shared > 0 && work->made->totals.steps > 0 ? "yes" : "nothing to compare");
     }
-    tally_print(&work->made->totals, out);
+    tally_print(&work->made->totals, port_rule_set(work->bench.stepper) == NULL, out);
     rule_tally_print(&work->ruled, work->bench.stepper, out);
 }
 

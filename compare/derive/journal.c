@@ -37,16 +37,14 @@ static void note_touch(journal *lines, uint64_t step, const pod_event *event, in
     }
 }
 
-/* The part's column holds the event's `other`. Only harm is known to be a 16.16 amount. */
+/* The part's column holds the event's `other`. The seam makes every amount 16.16. */
 static void note_rule_event(journal *lines, uint64_t step, const pod_event *event)
 {
-    const char *name = rule_event_name(lines->rules, event->kind);
-    if (event->kind == POD_EVENT_HARM) {
-        fprintf(lines->damage, "%" PRIu64 " %d harm %d %.3f\n", step, event->car, event->other,
+    const char *name =
+        event->kind == POD_EVENT_HARM ? "harm" : rule_event_name(lines->rules, event->kind);
+    if (name != NULL) {
+        fprintf(lines->damage, "%" PRIu64 " %d %s %d %.3f\n", step, event->car, name, event->other,
                 as_real(event->amount));
-    } else if (name != NULL) {
-        fprintf(lines->damage, "%" PRIu64 " %d %s %d %d\n", step, event->car, name, event->other,
-                event->amount);
     }
 }
 

@@ -67,7 +67,7 @@ void tally_step(tally *totals, const pod_state *state, const pod_events *events)
     }
 }
 
-static void print_car(const car_tally *car, int32_t number, FILE *out)
+static void print_car(const car_tally *car, int32_t number, bool has_parts, FILE *out)
 {
     fprintf(out, "%3d %5d %4" PRIu64, number, car->place, car->laps);
     if (car->laps > 0) {
@@ -75,13 +75,14 @@ static void print_car(const car_tally *car, int32_t number, FILE *out)
     } else {
         fprintf(out, " %8s", "-");
     }
-    fprintf(out,
-            " %8" PRIu64 " %12" PRIu64 " %11" PRIu64 " %10" PRIu64 " %7" PRIu64 " %9" PRIu64 "\n",
-            car->contacts, car->wall_touches, car->health_lost, car->part_swaps, car->repairs,
-            car->put_backs);
+    fprintf(out, " %8" PRIu64 " %12" PRIu64, car->contacts, car->wall_touches);
+    if (has_parts) {
+        fprintf(out, " %11" PRIu64 " %10" PRIu64, car->health_lost, car->part_swaps);
+    }
+    fprintf(out, " %7" PRIu64 " %9" PRIu64 "\n", car->repairs, car->put_backs);
 }
 
-void tally_print(const tally *totals, FILE *out)
+void tally_print(const tally *totals, bool has_parts, FILE *out)
 {
     fprintf(out, "steps: %" PRIu64 "\nseconds: %.3f\n", totals->steps, as_real(totals->time));
     fprintf(out, "contacts: %" PRIu64 "\nhardest contact: %.3f\n", totals->contacts,
@@ -89,10 +90,9 @@ void tally_print(const tally *totals, FILE *out)
     if (totals->dropped_events > 0) {
         fprintf(out, "events left out for want of room: %" PRIu64 "\n", totals->dropped_events);
     }
-    fputs("\ncar place laps best_lap contacts wall_touches health_lost part_swaps repairs "
-          "put_backs\n",
-          out);
+    fprintf(out, "\ncar place laps best_lap contacts wall_touches%s repairs put_backs\n",
+            has_parts ? " health_lost part_swaps" : "");
     for (int32_t car = 0; car < totals->cars; car++) {
-        print_car(&totals->car[car], car, out);
+        print_car(&totals->car[car], car, has_parts, out);
     }
 }

@@ -25,8 +25,8 @@ typedef struct {
 /* Adds a step: the state after it, and its events. */
 void tally_step(tally *totals, const pod_state *state, const pod_events *events);
 
-/* The totals, and a table with a row for each car. */
-void tally_print(const tally *totals, FILE *out);
+/* The totals, and a table with a row for each car. Only POD's rules have parts to lose or swap. */
+void tally_print(const tally *totals, bool has_parts, FILE *out);
 
 /* A rule set's event may name something else, such as a mine. */
 static inline bool is_car(int32_t number)

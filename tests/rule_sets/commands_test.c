@@ -5,6 +5,7 @@
 
 #include <podphys/rule_set.h>
 #include <stdio.h>
+#include <string.h>
 
 /* A race in which car 1 runs into car 0. `more` starts inside [race]. */
 static const char *crash(const char *name, const char *rules, const char *more)
@@ -37,7 +38,19 @@ static void every_set_replays_its_own_trace(void **unused)
         const char *summary = contents_of(scratch_path("derived/physics/own/summary.txt"), NULL);
         assert_contains(summary, "port followed it: yes");
         assert_contains(summary, "greatest yaw rate");
+        assert_null(strstr(summary, "health_lost"));
     }
+}
+
+static void derived_amounts_are_decimals(void **unused)
+{
+    (void)unused;
+    const char *race = crash("amounts.race", "ram", "");
+    assert_status(run_podcheck("derive", race, "-o", scratch_path("derived")), 0);
+    const char *damage = contents_of(scratch_path("derived/physics/amounts/damage.txt"), NULL);
+    assert_contains(damage, " 0 landed 1 19.");
+    assert_contains(damage, " 0 harm 1 1.000\n");
+    assert_contains(damage, " 0 blocked 1 2.000\n");
 }
 
 static void what_needs_an_original_refuses_them(void **unused)
@@ -161,6 +174,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_set_replays_its_own_trace),
+        cmocka_unit_test(derived_amounts_are_decimals),
         cmocka_unit_test(what_needs_an_original_refuses_them),
         cmocka_unit_test(what_if_runs_pods_rules_first_and_each_set_once),
         cmocka_unit_test(what_if_writes_a_trace_for_one_set_only),

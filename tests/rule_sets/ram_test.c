@@ -112,7 +112,7 @@ static void a_mine_is_spent_once_until_it_is_reset(void **fixture)
     assert_int_equal(r->ram.car[1].health, FULL);
     assert_int_equal(only(r, POD_EVENT_HARM, 0).other, -1);
     assert_int_equal(only(r, POD_RAM_EVENT_SPENT, 0).other, POD_RAM_FIRST_MINE);
-    assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 1).amount, POD_RAM_SPENT);
+    assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 1).amount, POD_RAM_SPENT * POD_ONE);
     pod_ram_reset(&r->ram, POD_RAM_FIRST_MINE);
     run(r, 1);
     assert_int_equal(r->ram.car[0].health, FULL - FIXED(2));
@@ -134,7 +134,7 @@ static void the_repeat_delay_is_for_each_target(void **fixture)
     race *r = *fixture;
     park(r, 1, 2, 0);
     run(r, 10);
-    assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 1).amount, POD_RAM_COOLING_DOWN);
+    assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 1).amount, POD_RAM_COOLING_DOWN * POD_ONE);
     park(r, 2, -2, 0);
     run(r, 16); /* to 0.496 s after the first hit */
     assert_int_equal(r->ram.car[1].health, FULL - FIXED(1));
@@ -197,11 +197,11 @@ static void neither_a_first_sight_nor_a_put_back_is_speed(void **fixture)
     park(r, 0, 18, 0);
     r->state.car[0].velocity.x = FIXED(18);
     run(r, 1);
-    assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 1).amount, POD_RAM_TOO_SLOW);
+    assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 1).amount, POD_RAM_TOO_SLOW * POD_ONE);
     park(r, 0, 38, 0);
     r->state.car[0].count.put_backs++;
     run(r, 1);
-    assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 2).amount, POD_RAM_TOO_SLOW);
+    assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 2).amount, POD_RAM_TOO_SLOW * POD_ONE);
     run(r, 1);
     assert_int_equal(only(r, POD_RAM_EVENT_LANDED, 2).other, 0);
 }

@@ -31,7 +31,7 @@ enum {
     POD_RAM_EVENT_LANDED = POD_EVENT_OF_RULE_SET,
     POD_RAM_EVENT_SPENT,   /* that was the damager's last hit */
     POD_RAM_EVENT_OUT,     /* `car` lost the last of its health, perhaps to itself */
-    POD_RAM_EVENT_BLOCKED, /* they touch, and `amount` is a new pod_ram_block for the pair */
+    POD_RAM_EVENT_BLOCKED, /* they touch; `amount` is their new pod_ram_block x POD_ONE */
 };
 
 /* How a damager hurts. */

@@ -36,7 +36,9 @@ typedef struct {
     size_t state_size;
     const pod_rule_word *words; /* every word of the state */
     size_t word_count;
-    const char *const *event_names; /* NULL-ended, from POD_EVENT_OF_RULE_SET on; or NULL */
+
+    /* NULL-ended, from POD_EVENT_OF_RULE_SET on; or NULL. Each event's `amount` is 16.16. */
+    const char *const *event_names;
 
     /* Default settings, and new cars. */
     void (*start)(const pod_sim *sim, void *own);

@@ -35,7 +35,7 @@ typedef enum {
     POD_EVENT_LAP,  /* `other` is the lap just ended, from 1; `amount` its time */
     POD_EVENT_HARM, /* under a rule set: `other` did it (or -1); `amount` is the 16.16 health lost
                      */
-    POD_EVENT_OF_RULE_SET = 64, /* the first of a rule set's own */
+    POD_EVENT_OF_RULE_SET = 64, /* the first of a rule set's own, whose `amount` is always 16.16 */
 } pod_event_kind;
 
 typedef struct {

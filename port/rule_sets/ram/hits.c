@@ -117,7 +117,7 @@ static pod_ram_block try_hit(const pod_sim *sim, pod_ram_state *ram, const attac
     if (block == POD_RAM_NOT_BLOCKED) {
         land_hit(sim, ram, by, target, closing);
     } else if (block != POD_RAM_APART && (int32_t)block != damager->block[target]) {
-        report(sim, target, POD_RAM_EVENT_BLOCKED, by->number, (int32_t)block);
+        report(sim, target, POD_RAM_EVENT_BLOCKED, by->number, (int32_t)block * POD_ONE);
     }
     return block;
 }
