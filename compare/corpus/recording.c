@@ -66,15 +66,18 @@ static bool make_room(const char *path, problem *why)
 
 static bool name_temporary(recording *made, problem *why)
 {
-    const char *folder = getenv("TMPDIR");
-    made->path =
-        format_text("%s/podcheck-XXXXXX", folder != NULL && *folder != '\0' ? folder : "/tmp");
-    const int descriptor = mkstemp(made->path);
-    if (descriptor < 0) {
-        return fail(why, "%s: %s", made->path, strerror(errno));
+    const char *chosen = getenv("TMPDIR");
+    const char *folder = chosen != NULL && *chosen != '\0' ? chosen : "/tmp";
+    char *neighbour = format_text("%s/recording", folder);
+    made->temporary = temporary_open_named(&made->file, neighbour);
+    const int error = errno;
+    free(neighbour);
+    if (!made->temporary) {
+        return fail(why, "%s: cannot write a temporary recording: %s. Check TMPDIR", folder,
+                    strerror(error));
     }
-    close(descriptor);
-    made->temporary = true;
+    fchmod(made->file.descriptor, S_IRUSR | S_IWUSR); /* it may hold the game's shapes */
+    made->path = duplicate_text(made->file.path);
     return true;
 }
 
@@ -115,7 +118,7 @@ void recording_blame_race(const recording *made, const corpus_entry *entry, prob
 void recording_release(recording *made)
 {
     if (made->temporary) {
-        unlink(made->path);
+        temporary_close(&made->file);
     }
     free(made->path);
     *made = (recording){0};

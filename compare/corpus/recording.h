@@ -4,10 +4,13 @@
 
 #include "compare/check/rig.h"
 #include "compare/corpus/corpus.h"
+#include "emu/base/temporary.h"
 
+/* Must not move between recording_obtain and recording_release. */
 typedef struct {
     char *path;
     bool temporary;
+    temporary file; /* if so, this removes it also when a signal ends the program */
 } recording;
 
 /* The bundled races are kept in the build folder, and used again until the race, the original or

@@ -2,12 +2,18 @@
 #include "emu/base/bytes.h"
 #include "emu/machine/internal.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define STRINGIFY(token) #token
 #define VERSION_TEXT(major, minor, patch) STRINGIFY(major) "." STRINGIFY(minor) "." STRINGIFY(patch)
 #define BYTES_OF(word) (word) & 0xFF, (word) >> 8 & 0xFF, (word) >> 16 & 0xFF, (word) >> 24
 #define DESCRIPTOR_TABLE (BOOT_PAGE + 0x800)
+
+enum {
+    ENGINE_MEBIBYTES = 1024 + 384, /* the buffer, and the tables that are allocated after it */
+};
 
 /* The selectors that Windows NT uses. */
 enum {
@@ -87,8 +93,24 @@ static uc_err boot(machine *guest)
     return uc_context_save(guest->engine, guest->clean_cpu);
 }
 
+/* Unicorn ends the whole process if it cannot reserve its buffer for translated code. */
+static bool check_room_for_engine(problem *why)
+{
+    const size_t size = (size_t)ENGINE_MEBIBYTES << 20;
+    void *room = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (room == MAP_FAILED) {
+        return fail(why, "cannot reserve %d MiB of address space for Unicorn: %s. Check ulimit -v",
+                    ENGINE_MEBIBYTES, strerror(errno));
+    }
+    munmap(room, size);
+    return true;
+}
+
 bool processor_open(machine *guest, problem *why)
 {
+    if (!check_room_for_engine(why)) {
+        return false;
+    }
     uc_hook block_hook = 0;
     uc_err error = uc_open(UC_ARCH_X86, UC_MODE_32, &guest->engine);
     if (error == UC_ERR_OK) { /* the default differs between versions */

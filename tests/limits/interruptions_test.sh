@@ -1,0 +1,83 @@
+#!/bin/bash
+# A full disk, a closed pipe or a signal leaves the old file in place, and nothing beside it.
+source tests/support/testing.sh
+
+podcheck=${PODCHECK_BUILD:-build}/podcheck
+fixtures=tests/compatibility/version-1
+mkdir "$scratch/out" "$scratch/tmp"
+export TMPDIR=$scratch/tmp
+
+expect_untouched() {
+    [[ $(<"$1") == good ]] || fail "$1 was replaced"
+    rm "$1"
+    local left
+    left=$(find "$scratch/out" "$scratch/tmp" -type f)
+    [[ -z $left ]] || fail "left behind: $left"
+}
+
+# The last argument is the output's name. With SIGXFSZ ignored, a write fails as on a full disk.
+on_full_disk() {
+    local file=$scratch/out/${*: -1} message status=0
+    echo good >"$file"
+    message=$(trap '' XFSZ && ulimit -f 0 && "$podcheck" "${@:1:$#-1}" "$file" 2>&1) || status=$?
+    [[ $status == 2 && $message == *"File too large"* ]] || fail "$*: status $status: $message"
+    expect_untouched "$file"
+}
+
+"$podcheck" record $fixtures/short.race -o "$scratch/short.podtrace" >/dev/null
+on_full_disk record $fixtures/short.race -o a.podtrace
+on_full_disk simulate $fixtures/short.race -o a.podtrace
+on_full_disk verify "$scratch/short.podtrace" --junit a.xml
+on_full_disk snapshot take --trace "$scratch/short.podtrace" -o a.podsnap
+on_full_disk ghost export $fixtures/short.race -o a.podghost
+on_full_disk ghost race $fixtures/run.podghost --stage $fixtures/steps.podtrace -o a.html
+on_full_disk report "$scratch/short.podtrace" -o a.html
+on_full_disk verify "$scratch/short.podtrace" --html a.html
+on_full_disk coverage "$scratch/short.podtrace" --drcov a.drcov
+on_full_disk inspect tests/files/samples/DATA/BINARY/VOITURES/Birch.bv4 --obj a.obj
+
+"$podcheck" trace dump $fixtures/steps.podtrace >/dev/full 2>"$scratch/message" &&
+    fail "a full standard output went unnoticed"
+grep -q 'No space left' "$scratch/message"
+
+exec {closed}> >(true)
+wait $!
+echo good >"$scratch/out/a.xml"
+"$podcheck" verify $fixtures/short.race --junit "$scratch/out/a.xml" 1>&"$closed" 2>/dev/null &&
+    fail "a closed pipe went unnoticed"
+[[ $(<"$scratch/out/a.xml") != *"</testsuites>" ]] || echo good >"$scratch/out/a.xml" # new, and whole
+expect_untouched "$scratch/out/a.xml"
+
+printf '[race]\nsteps = 3000000\n[car 0]\ndriver = parked\n' >"$scratch/long.race"
+
+# Signals the whole job, as a terminal does, once one of its processes has a file open in $2.
+interrupt() {
+    local signal=$1 folder=$2 job tries
+    shift 2
+    set -m
+    env --default-signal=INT "$podcheck" "$@" >/dev/null 2>&1 &
+    job=$!
+    set +m
+    for ((tries = 0; tries < 3000; tries++)); do
+        [[ -z $(find "$folder" -type f -name '.*' -print -quit) &&
+            -z $(find "/proc/$job/fd" -lname "$folder/*" 2>/dev/null) ]] || break
+        sleep 0.01
+    done
+    kill "-$signal" -- "-$job"
+    wait "$job" 2>/dev/null && fail "$*: it outlived SIG$signal"
+    ((tries < 3000)) || fail "$*: it never began to write"
+    for ((tries = 0; tries < 500; tries++)); do # a worker may end after its parent
+        [[ -n $(find "$scratch/tmp" -type f) ]] || break
+        sleep 0.01
+    done
+}
+
+for signal in INT TERM KILL; do
+    echo good >"$scratch/out/a.podtrace"
+    interrupt $signal "$scratch/out" record "$scratch/long.race" -o "$scratch/out/a.podtrace"
+    [[ $signal != KILL ]] || rm -f "$scratch/out"/.podcheck-* # where a file cannot be nameless
+    expect_untouched "$scratch/out/a.podtrace"
+done
+echo good >"$scratch/out/a.xml"
+interrupt INT "$scratch/tmp" verify "$scratch/long.race" --junit "$scratch/out/a.xml"
+expect_untouched "$scratch/out/a.xml"
