@@ -29,10 +29,9 @@ static double in_seconds(uint32_t milliseconds)
 static bool check_version(const ghost_run *run, ghost_result *result)
 {
     return run->version == GHOST_VERSION ||
-           refuse(result, "version",
-                  "it is of version %u, and this podcheck takes version %d. Export and check it "
-                  "with the same podcheck",
-                  run->version, GHOST_VERSION);
+           refuse(result, "version", "it is of version %u, and this podcheck takes version %d. %s",
+                  run->version, GHOST_VERSION,
+                  run->version > GHOST_VERSION ? "Use a newer podcheck" : "Export it again");
 }
 
 /* The run's hashes only pick among the stage's own cars. Nothing is set up from the file. */

@@ -87,12 +87,12 @@ static int by_name_then_line(const void *left, const void *right)
     return order ? order : (a->line > b->line) - (a->line < b->line);
 }
 
-static bool refuse_repeated_pieces(const ini_file *file, problem *why)
+static bool refuse_repeated_names(const ini_file *file, const char *kind, problem *why)
 {
     ini_section *named = allocate(file->section_count, sizeof *named);
     size_t count = 0;
     for (size_t i = 0; i < file->section_count; i++) {
-        if (strcmp(file->sections[i].kind, "piece") == 0 && *file->sections[i].name) {
+        if (strcmp(file->sections[i].kind, kind) == 0 && *file->sections[i].name) {
             named[count++] = file->sections[i];
         }
     }
@@ -100,8 +100,8 @@ static bool refuse_repeated_pieces(const ini_file *file, problem *why)
     bool is_valid = true;
     for (size_t i = 1; is_valid && i < count; i++) {
         is_valid = strcasecmp(named[i - 1].name, named[i].name) != 0 ||
-                   fail(why, "%s:%u: [piece %.200s] is given twice, first on line %u", file->path,
-                        named[i].line, named[i].name, named[i - 1].line);
+                   fail(why, "%s:%u: [%s %.200s] is given twice, first on line %u", file->path,
+                        named[i].line, kind, named[i].name, named[i - 1].line);
     }
     free(named);
     return is_valid;
@@ -134,5 +134,5 @@ bool plan_find_sections(const ini_file *file, race_sections *found, problem *why
             return fail_at(why, "%s:%u", file->path, file->sections[i].line);
         }
     }
-    return refuse_repeated_pieces(file, why);
+    return refuse_repeated_names(file, "piece", why) && refuse_repeated_names(file, "prop", why);
 }

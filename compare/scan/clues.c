@@ -10,6 +10,7 @@
 #include <strings.h>
 
 enum {
+    CLUES_FORMAT = 1,
     MAX_POINTS = 1000,
     MAX_STRIDE = 1 << 20,
     MAX_RECORDS = 1024
@@ -193,6 +194,37 @@ static bool read_record(clue_book *book, ini_section *section, problem *why)
     return true;
 }
 
+/* Comes first, because a later format may have sections and keys that this one would refuse. */
+static bool check_format(const ini_file *file, problem *why)
+{
+    for (size_t i = 0; i < file->section_count; i++) {
+        ini_section *section = &file->sections[i];
+        const ini_entry *entry =
+            strcmp(section->kind, "clues") == 0 ? ini_take(section, "format") : NULL;
+        int64_t format = CLUES_FORMAT;
+        if (entry != NULL && !parse_integer(entry->value, 1, INT32_MAX, &format, why)) {
+            return ini_blame(file, entry, why);
+        }
+        if (format > CLUES_FORMAT) {
+            problem_set(why, "these clues need a newer podcheck. This one reads %d", CLUES_FORMAT);
+            return ini_blame(file, entry, why);
+        }
+    }
+    return true;
+}
+
+static bool check_unique(const ini_file *file, const ini_section *section, problem *why)
+{
+    for (const ini_section *earlier = file->sections; earlier < section; earlier++) {
+        if (strcmp(earlier->kind, section->kind) == 0 &&
+            strcasecmp(earlier->name, section->name) == 0) {
+            return fail(why, "%s:%u: this section is given twice: first on line %u", file->path,
+                        section->line, earlier->line);
+        }
+    }
+    return true;
+}
+
 /* Takes in every name, so that a clue may refer to a later section. */
 static bool declare(clue_book *book, ini_section *section, problem *why)
 {
@@ -200,7 +232,10 @@ static bool declare(clue_book *book, ini_section *section, problem *why)
         return fail(why, "%s:%u: more than %d lines in one section", book->file.path, section->line,
                     CLUES_MAX_ENTRIES);
     }
-    if (strcmp(section->kind, "constants") == 0) {
+    if (strcmp(section->kind, "clues") == 0 && *section->name == '\0') {
+        return ini_allow_keys(&book->file, section, (const char *const[]){"format", NULL}, why);
+    }
+    if (strcmp(section->kind, "constants") == 0 && *section->name == '\0') {
         return read_constants(book, section, why);
     }
     if (strcmp(section->kind, "record") == 0 && *section->name != '\0') {
@@ -210,21 +245,24 @@ static bool declare(clue_book *book, ini_section *section, problem *why)
         APPEND(book->routines, book->routine_count)->name = section->name;
         return true;
     }
-    return fail(why, "%s:%u: a clue file has only [constants], [record NAME] and [routine NAME]",
-                book->file.path, section->line);
+    return fail(
+        why, "%s:%u: a clue file has only [clues], [constants], [record NAME] and [routine NAME]",
+        book->file.path, section->line);
 }
 
 bool clues_read(const char *path, clue_book *book, problem *why)
 {
     *book = (clue_book){0};
     char *text = text_read(path, why);
-    bool sound = text != NULL && ini_from_text(path, text, &book->file, why);
+    bool sound = text != NULL && ini_from_text(path, text, &book->file, why) &&
+                 check_format(&book->file, why);
     free(text);
     if (sound && book->file.section_count > CLUES_MAX_SECTIONS) {
         return fail(why, "%s: more than %d sections", path, CLUES_MAX_SECTIONS);
     }
     for (size_t i = 0; sound && i < book->file.section_count; i++) {
-        sound = declare(book, &book->file.sections[i], why);
+        sound = check_unique(&book->file, &book->file.sections[i], why) &&
+                declare(book, &book->file.sections[i], why);
     }
     for (size_t i = 0, next = 0; sound && next < book->routine_count; i++) {
         if (strcmp(book->file.sections[i].kind, "routine") == 0) {

@@ -98,12 +98,15 @@ static bool read_header(log_reader *log, problem *why)
         return fail(why, "%s",
                     ferror(log->file) ? strerror(errno) : "not the log of an instrumented copy");
     }
-    if (load_u32(start + LOG_MAGIC_BYTES) != LOG_VERSION) {
-        return fail(why, "its format is version %u, and this podcheck reads version %d",
-                    load_u32(start + LOG_MAGIC_BYTES), LOG_VERSION);
+    const uint32_t version = load_u32(start + LOG_MAGIC_BYTES);
+    if (version > LOG_VERSION) {
+        return fail(why,
+                    "the log has format version %u, and this podcheck reads up to %d. "
+                    "Use a newer podcheck",
+                    version, LOG_VERSION);
     }
     log->next_offset = sizeof start;
-    if (!read_record(log) || log->kind != LOG_HEADER ||
+    if (version == 0 || !read_record(log) || log->kind != LOG_HEADER ||
         log->payload.size < LOG_SHA256_BYTES + 4 + LOG_PROCESSOR_BYTES) {
         return fail(why, "its header is cut short or damaged");
     }

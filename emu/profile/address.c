@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *skip_spaces(const char *text)
 {
@@ -18,7 +19,7 @@ static bool parse_automatic_name(const char *name, uint32_t *address)
     static const char *const prefixes[] = {"FUN_", "DAT_", "_DAT_", "LAB_",  "PTR_",  "sub_",
                                            "loc_", "off_", "unk_",  "byte_", "word_", "dword_"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        if (strncmp(name, prefixes[i], strlen(prefixes[i])) != 0) {
+        if (strncasecmp(name, prefixes[i], strlen(prefixes[i])) != 0) {
             continue;
         }
         const char *digits = strrchr(name, '_') + 1;
@@ -40,7 +41,12 @@ static bool parse_name(const char *name, const symbol_table *symbols, uint32_t *
     if (!symbols) {
         return fail(why, "'%s' is not an offset, such as 0x94", name);
     }
-    return parse_automatic_name(name, value) || symbols_find(symbols, name, value, why);
+    if (!parse_automatic_name(name, value)) {
+        return symbols_find(symbols, name, value, why);
+    }
+    const symbol *listed = symbols_named(symbols, name); /* word_facade may be a real name */
+    *value = listed ? listed->address : *value;
+    return true;
 }
 
 /* Reads a number or a symbol, and adds it to `*sum` with its sign. */

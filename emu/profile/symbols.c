@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static char *undecorated(const char *name)
 {
@@ -84,6 +85,13 @@ static size_t first_not_before(const symbol_table *table, const char *name)
     return low;
 }
 
+const symbol *symbols_named(const symbol_table *table, const char *name)
+{
+    const size_t first = first_not_before(table, name);
+    const bool exists = first < table->count && strcmp(table->by_name[first].name, name) == 0;
+    return exists ? &table->by_name[first] : NULL;
+}
+
 static bool fail_unknown(const symbol_table *table, const char *name, problem *why)
 {
     suggestion nearest = {.typed = name};
@@ -100,15 +108,35 @@ static bool fail_unknown(const symbol_table *table, const char *name, problem *w
     return false;
 }
 
-bool symbols_find(const symbol_table *table, const char *name, uint32_t *address, problem *why)
+static bool find_in_any_case(const symbol_table *table, const char *name, uint32_t *address,
+                             problem *why)
 {
-    const size_t first = first_not_before(table, name);
-    if (first == table->count || strcmp(table->by_name[first].name, name) != 0) {
+    const symbol *found = NULL;
+    for (size_t i = 0; i < table->count; i++) {
+        const symbol *other = &table->by_name[i];
+        if (strcasecmp(other->name, name) != 0) {
+            continue;
+        }
+        if (found && other->address != found->address) {
+            return fail(why, "symbol '%s' could be '%s' at 0x%X or '%s' at 0x%X", name, found->name,
+                        found->address, other->name, other->address);
+        }
+        found = other;
+    }
+    if (!found) {
         return fail_unknown(table, name, why);
     }
-    const symbol *found = &table->by_name[first];
-    for (size_t i = first + 1; i < table->count; i++) {
-        const symbol *other = &table->by_name[i];
+    *address = found->address;
+    return true;
+}
+
+bool symbols_find(const symbol_table *table, const char *name, uint32_t *address, problem *why)
+{
+    const symbol *found = symbols_named(table, name);
+    if (!found) {
+        return find_in_any_case(table, name, address, why);
+    }
+    for (const symbol *other = found + 1; other < table->by_name + table->count; other++) {
         if (compare_names(found, other) != 0) {
             break;
         }

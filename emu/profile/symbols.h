@@ -32,8 +32,12 @@ bool symbols_add_list(symbol_table *table, const char *path, const pe_image *ima
 void symbols_sort(symbol_table *table);
 void symbols_free(symbol_table *table);
 
-/* Fails for an unknown name, and for one that stands for several addresses. */
+/* Fails for an unknown name, and for one that stands for several addresses. Letter case only
+ * decides between names that differ in nothing else. */
 bool symbols_find(const symbol_table *table, const char *name, uint32_t *address, problem *why);
+
+/* The first symbol with exactly this name, or NULL. */
+const symbol *symbols_named(const symbol_table *table, const char *name);
 
 /* The last symbol at or before an address, undecorated where possible; or NULL. */
 const symbol *symbols_before(const symbol_table *table, uint32_t address);

@@ -91,8 +91,13 @@ static bool read_row(symbol_table *table, char *line, columns layout, problem *w
         return true;
     }
     const char *location = split.cells[layout.location];
-    const char *digits = strncasecmp(location, "ram:", 4) == 0 ? location + 4 : location;
+    char *digits = split.cells[layout.location];
+    digits += strncasecmp(location, "ram:", 4) == 0 ? 4 : 0;
     digits += strncasecmp(digits, "0x", 2) == 0 ? 2 : 0;
+    char *end = digits + strspn(digits, "0123456789abcdefABCDEF");
+    if (strcasecmp(end, "h") == 0) {
+        *end = '\0';
+    }
     uint32_t address = 0;
     if (symbols_parse_hex(digits, FEWEST_DIGITS, &address)) {
         symbols_add(table, split.cells[layout.name], address);

@@ -21,6 +21,10 @@ bool pod_level_check_block(const uint8_t *bytes, size_t size, pod_error *error)
     if (size < sizeof(pod_level_header)) {
         return pod_fail(error, "level: it ends inside its header, after %zu bytes", size);
     }
+    if (word_at(bytes, 1) > LEVEL_VERSION) {
+        return pod_fail(error, "level: version %d needs a newer release. This one reads up to %d",
+                        (int)word_at(bytes, 1), LEVEL_VERSION);
+    }
     const int32_t length = word_at(bytes, 2);
     if (!pod_check_range(word_at(bytes, 1), LEVEL_VERSION, LEVEL_VERSION, error,
                          "level: version") ||

@@ -244,7 +244,7 @@ static void a_damaged_block_is_refused_with_its_cause(void **unused)
     int32_t *header = words_of(level);
     int32_t *index = section(level, ROAD_INDEX);
     assert_refused(level, &header[0], 0, "not a level");
-    assert_refused(level, &header[1], 2, "version is 2, but must be 1");
+    assert_refused(level, &header[1], 2, "version 2 needs a newer release");
     assert_refused(level, &header[3], 3, "damage_mode is 3");
     assert_refused(level, &header[6], 60, "the first macro of part 1 points nowhere");
     assert_refused(level, &header[11], 9, "the number of sections is 9");
