@@ -39,6 +39,7 @@ void counters_open(counters *all, const program *source, const layout *words, ou
             add_field(all, tally, words, layout_find(words, listed[i].field_name));
         } else {
             *APPEND(all->sources, all->count) = (counter_source){tally, NO_WORD, listed[i].routine};
+            all->counts_calls = true;
         }
     }
 }
@@ -61,19 +62,19 @@ void counters_add_growth(const counters *all, const uint32_t *before, const uint
 
 void counters_add_call(const counters *all, uint32_t routine)
 {
-    for (size_t i = 0; i < all->count; i++) {
-        all->sources[i].tally->value += all->sources[i].routine == routine;
+    for (size_t i = 0; all->counts_calls && i < all->count; i++) {
+        if (all->sources[i].routine == routine) {
+            all->sources[i].tally->value++;
+        }
     }
 }
 
 bool counters_mark_routines(const counters *all, bool *routines)
 {
-    bool any = false;
     for (size_t i = 0; i < all->count; i++) {
         if (all->sources[i].routine != NO_ROUTINE) {
             routines[all->sources[i].routine] = true;
-            any = true;
         }
     }
-    return any;
+    return all->counts_calls;
 }

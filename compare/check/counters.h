@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     counter_source *sources;
     size_t count;
+    bool counts_calls;
 } counters;
 
 /* The profile's counters. Without a program, each field count.NAME is the counter NAME. */

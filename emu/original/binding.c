@@ -233,5 +233,8 @@ bool codec_bind(state_codec *codec, const placement *placed, const machine *gues
     }
     codec->words.cars = placement_cars(placed).count;
     codec->slots = join_lists(&bind);
+    if (bound) {
+        codec_find_runs(codec);
+    }
     return bound;
 }

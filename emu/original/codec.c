@@ -1,6 +1,7 @@
 #include "emu/original/codec.h"
 
 #include "emu/base/bytes.h"
+#include "emu/base/memory.h"
 
 #include <stdlib.h>
 
@@ -60,10 +61,49 @@ static inline void write_slot(const word_slot *slot, uint32_t value)
     }
 }
 
-static void read_words(const word_slot *slots, uint32_t first, uint32_t count, uint32_t *words)
+void codec_find_runs(state_codec *codec)
 {
-    for (uint32_t word = first; word < first + count; word++) {
-        words[word] = read_slot(&slots[word]);
+    uint32_t count = 0;
+    uint32_t word = 0;
+    for (uint32_t group = 0; group <= codec->words.cars; group++) {
+        const uint32_t end = codec->words.global_count + group * codec->words.car_field_count;
+        for (word_run *run = NULL; word < end; word++) {
+            const word_slot *slot = &codec->slots[word];
+            const uint8_t *host = slot->kind == SLOT_32 ? slot->host : NULL;
+            if (!run || !run->host || host != run->host + run->count * sizeof(uint32_t)) {
+                run = APPEND(codec->runs, count);
+                *run = (word_run){.host = host, .first = word};
+            }
+            run->count++;
+        }
+        codec->first_run[group + 1] = count;
+    }
+}
+
+/* Four at a time, which compilers turn into one move. */
+static void load_words(uint32_t *restrict to, const uint8_t *restrict from, size_t count)
+{
+    size_t at = 0;
+    for (; count - at >= 4; at += 4) {
+        for (size_t i = 0; i < 4; i++) {
+            to[at + i] = load_u32(from + 4 * (at + i));
+        }
+    }
+    for (; at < count; at++) {
+        to[at] = load_u32(from + 4 * at);
+    }
+}
+
+/* Group 0 is the globals, and the cars follow. */
+static void read_group(const state_codec *codec, uint32_t group, uint32_t *words)
+{
+    for (uint32_t i = codec->first_run[group], end = codec->first_run[group + 1]; i < end; i++) {
+        const word_run run = codec->runs[i];
+        if (run.host) {
+            load_words(words + run.first, run.host, run.count);
+        } else {
+            words[run.first] = read_slot(&codec->slots[run.first]);
+        }
     }
 }
 
@@ -77,14 +117,12 @@ static void write_words(const word_slot *slots, uint32_t first, uint32_t count,
 
 void codec_read(const state_codec *codec, state_scope scope, uint32_t *words)
 {
-    const uint32_t globals = codec->words.global_count;
-    const uint32_t each = codec->words.car_field_count;
     if (scope.globals) {
-        read_words(codec->slots, 0, globals, words);
+        read_group(codec, 0, words);
     }
     for (uint32_t car = 0; car < codec->words.cars && scope.cars >> car; car++) {
         if (scope.cars >> car & 1) {
-            read_words(codec->slots, globals + car * each, each, words);
+            read_group(codec, 1 + car, words);
         }
     }
 }
@@ -129,5 +167,6 @@ void codec_free(state_codec *codec)
 {
     layout_free(&codec->words);
     free(codec->slots);
-    codec->slots = NULL;
+    free(codec->runs);
+    *codec = (state_codec){0};
 }
