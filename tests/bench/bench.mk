@@ -1,0 +1,18 @@
+# Benchmarks, which no test runs. notes/speed.md explains them.
+.PHONY: bench bench-circuit
+
+BENCH := $(BUILD)/tests/bench
+
+bench: all $(BUILD)/standin-files $(addprefix $(BENCH)/,alone measure circuit/bench) ## measure the speed ratios; JSON=FILE also writes them
+	$(Q)PODCHECK_BUILD=$(BUILD) tests/bench/bench.sh $(if $(JSON),$(call quote,$(JSON)))
+	$(Q)echo && $(BENCH)/circuit/bench
+
+bench-circuit: $(BENCH)/circuit/bench ## time a step on circuits of 2,000 and 200,000 faces
+	$(Q)$<
+
+$(BENCH)/alone: $(addprefix $(BUILD)/obj/tests/bench/alone/,main.o stock.o)
+$(BENCH)/measure: $(BUILD)/obj/tests/bench/measure/main.o
+$(BENCH)/circuit/bench: $(BUILD)/obj/tests/bench/circuit/main.o
+$(addprefix $(BENCH)/,alone measure circuit/bench): $(ARCHIVES) $(BUILD)/settings/link
+	$(call show,LINK)mkdir -p $(@D) && \
+	    $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(ARCHIVES) $(LIBRARIES)
