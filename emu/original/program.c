@@ -58,13 +58,15 @@ static bool load_image(program *opened, const program_def *def, problem *why)
 static bool identify(program *opened, bool any_image, problem *why)
 {
     const profile *parsed = &opened->parsed;
+    problem excused; /* a later failure must not show it */
     opened->identity = (program_identity){
         .name = parsed->name ? parsed->name : path_name(opened->image_path),
         .image_path = opened->image_path,
         .profile_path = parsed->file.path,
         .stand_in = parsed->stand_in,
         .untried = parsed->untried,
-        .identity_matches = profile_check_identity(parsed, &opened->image, opened->image_path, why),
+        .identity_matches = profile_check_identity(parsed, &opened->image, opened->image_path,
+                                                   any_image ? &excused : why),
         .control_word = parsed->control_word,
     };
     memcpy(opened->identity.sha256, opened->image.sha256, sizeof opened->identity.sha256);

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#define FIXTURE(name) "tests/compatibility/version-1/" name
+#define FIXTURE(name) ("tests/compatibility/version-1/" name)
 
 static trace_reader *open_trace(const char *path)
 {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#define FIXTURE(name) "tests/compatibility/version-1/" name
+#define FIXTURE(name) ("tests/compatibility/version-1/" name)
 
 #ifdef __has_feature
 #if __has_feature(address_sanitizer)
@@ -18,13 +18,13 @@
 
 /* The sanitizers reserve terabytes. */
 #ifdef __SANITIZE_ADDRESS__
-#define LIMITED(kilobytes) "exec \"$0\" \"$@\""
+#define LIMITED "exec \"$@\""
 #else
-#define LIMITED(kilobytes) "ulimit -v " #kilobytes " && exec \"$0\" \"$@\""
+#define LIMITED "ulimit -v $0 && exec \"$@\""
 #endif
 
 #define run_limited(kilobytes, ...) \
-    run_program("bash", "-c", LIMITED(kilobytes), built_path("podcheck"), __VA_ARGS__)
+    run_program("bash", "-c", LIMITED, #kilobytes, built_path("podcheck"), __VA_ARGS__)
 #define assert_refused(message, ...) check_refused(run_limited(1000000, __VA_ARGS__), message)
 
 static void check_refused(run_result result, const char *message)
@@ -125,6 +125,9 @@ static void too_little_address_space_is_named(void **unused)
 #else
     const char *trace = shunt_trace();
     check_refused(run_limited(1000000, "verify", trace), "Check ulimit -v");
+    const char *other = edited_standin("other.exe", 0x558, 0x55C);
+    check_refused(run_limited(1000000, "verify", trace, "--any-image", "--image", other),
+                  "Check ulimit -v");
     check_refused(run_limited(4500000, "verify", trace), "Check ulimit -v");
     check_refused(run_limited(5450000, "verify", trace), "Check ulimit -v");
     assert_status(run_limited(6000000, "verify", trace), 0);
