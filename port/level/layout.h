@@ -94,7 +94,7 @@ typedef struct {
     const pod_spot *spots;
     const pod_zone *zones;
     const pod_prop *props;
-    int32_t car_count, macro_count, gate_count, prop_count;
+    int32_t car_count, macro_count, road_count, gate_count, prop_count;
     pod_index road_index, wall_index, zone_index, prop_index;
 } pod_level_view;
 

@@ -152,6 +152,7 @@ bool pod_level_read(const uint8_t *bytes, size_t size, int32_t *words, pod_level
         .zones = items[SECTION_ZONES],
         .car_count = section[SECTION_CARS].count,
         .macro_count = section[SECTION_MACROS].count,
+        .road_count = section[SECTION_ROADS].count,
         .gate_count = section[SECTION_GATES].count,
     };
     return read_index(words, section[SECTION_ROAD_INDEX], section[SECTION_ROADS], "road",

@@ -1,14 +1,6 @@
 /* The road under a point, and the body's meeting with it (assumed). */
 #include "../car/body.h"
-#include "lookup.h"
-
-static bool covers(const pod_road *road, pod_point point)
-{
-    const pod_point a = from_above(road->a);
-    const pod_point b = from_above(road->b);
-    const pod_point c = from_above(road->c);
-    return inside_edge(a, b, point) && inside_edge(b, c, point) && inside_edge(c, a, point);
-}
+#include "cover.h"
 
 static pod_fixed height_at(const pod_road *road, pod_point point)
 {
@@ -24,11 +16,13 @@ bool pod_road_at(const pod_sim *sim, const pod_vec *point, pod_ground *ground)
     const pod_bucket roads = lookup(&level->road_index, *point);
     const pod_point place = from_above(*point);
     const pod_fixed ceiling = add(point->z, sim->rules->road_reach);
+    const pod_road_box *boxes = sim->world->road_boxes;
+    const bool central = is_central(place);
     bool found = false;
     *ground = (pod_ground){0};
     for (const int32_t *number = roads.first; number < roads.end; number++) {
         const pod_road *road = &level->roads[*number];
-        if (!covers(road, place)) {
+        if ((is_outside(&boxes[*number], place) && central) || !covers(road, place)) {
             continue;
         }
         const pod_fixed height = height_at(road, place);

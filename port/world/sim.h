@@ -13,7 +13,8 @@ enum {
 struct pod_world {
     pod_rules rules;
     pod_level_view level;
-    int32_t words[]; /* the level, in the host's byte order */
+    struct pod_road_box *road_boxes; /* one for each road */
+    int32_t words[];                 /* the level, in the host's byte order */
 };
 
 void pod_step(const pod_sim *sim);

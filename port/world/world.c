@@ -1,5 +1,6 @@
 /* Makes a world from a level, and gives its state at step 0. */
 #include "../level/error.h"
+#include "../track/cover.h"
 #include "sim.h"
 
 #include <stdlib.h>
@@ -13,6 +14,21 @@ pod_world_def pod_default_world_def(void)
     return (pod_world_def){.rules = pod_default_rules()};
 }
 
+static bool box_roads(pod_world *world, pod_error *error)
+{
+    const pod_level_view *level = &world->level;
+    /* One more, because a level may have no roads. */
+    world->road_boxes = malloc(((size_t)level->road_count + 1) * sizeof *world->road_boxes);
+    if (!world->road_boxes) {
+        pod_fail_memory(error);
+        return false;
+    }
+    for (int32_t i = 0; i < level->road_count; i++) {
+        world->road_boxes[i] = box_around(&level->roads[i]);
+    }
+    return true;
+}
+
 static pod_world *load(const pod_rules *rules, const uint8_t *bytes, size_t size, pod_error *error)
 {
     if (!pod_level_check_block(bytes, size, error)) {
@@ -24,7 +40,8 @@ static pod_world *load(const pod_rules *rules, const uint8_t *bytes, size_t size
         return NULL;
     }
     world->rules = *rules;
-    if (pod_level_read(bytes, size, world->words, &world->level, error)) {
+    if (pod_level_read(bytes, size, world->words, &world->level, error) &&
+        box_roads(world, error)) {
         return world;
     }
     free(world);
@@ -62,6 +79,9 @@ pod_world *pod_world_create(const pod_world_def *def, pod_error *error)
 
 void pod_world_destroy(pod_world *world)
 {
+    if (world) {
+        free(world->road_boxes);
+    }
     free(world);
 }
 
