@@ -32,7 +32,9 @@ time_alone() {
     keep "$1" "$seconds"
 }
 
+# Wine's services start with the first run, and would slow it down.
 time_native() {
+    play standin
     play standin
     assert_equal "$(sed -n 's/^steps //p' "$scratch/standin.out")" "$steps"
     keep native "$(awk '$1 == "milliseconds" { print $2 / 1000 }' "$scratch/standin.out")"
@@ -43,6 +45,7 @@ record_races() {
     expect 0 "$podcheck" record tests/bench/pack.race -o "$usual"
     expect 0 "$podcheck" record "$scratch/long.race" -o "$long"
     take_race "$long"
+    assert_equal "$steps" "$(sed -n 's/^steps = //p' "$scratch/long.race")"
     cp "$build/standin.exe" "$scratch"
 }
 
