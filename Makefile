@@ -61,9 +61,6 @@ include compare/report/page.mk
 include tests/build/test.mk
 include tests/build/lint.mk
 include tests/build/mutants.mk
-include tests/browser/browser.mk
 include tests/build/install.mk
-include $(filter tests/bench/%.mk,$(FILES))
-include $(wildcard tests/coverage/coverage.mk)
-include $(wildcard tests/wine/wine.mk)
+include $(filter-out tests/build/%,$(filter tests/%.mk,$(FILES)))
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)

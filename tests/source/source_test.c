@@ -105,8 +105,10 @@ static void the_built_in_port_is_blamed_past_its_adapter(void **state)
 static void so_is_a_library_that_stands_alone(void **state)
 {
     (void)state;
-    check_physics(compile(
-        "alone.so", "-O0 -g tests/port_table/standalone.c compare/port/builtin/*.c port/*/*.c"));
+    check_physics(compile("alone.so",
+                          "-O0 -g tests/port_table/standalone.c compare/port/builtin/*.c "
+                          "port/car/*.c port/collision/*.c port/damage/*.c port/level/*.c "
+                          "port/maths/*.c port/race/*.c port/track/*.c port/world/*.c"));
 }
 
 static void check_heir(const char *path)
