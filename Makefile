@@ -57,7 +57,7 @@ $(eval $(call setting,compile,CC PORT_FLAGS HARNESS_FLAGS CPPFLAGS CFLAGS))
 $(eval $(call setting,link,LDFLAGS LIBRARIES))
 $(eval $(call setting,sources,SOURCES))
 
-include compare/report/page.mk
+include $(filter compare/%.mk,$(FILES))
 include tests/build/test.mk
 include tests/build/lint.mk
 include tests/build/mutants.mk
