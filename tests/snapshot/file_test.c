@@ -3,6 +3,7 @@
 #include "emu/base/random.h"
 #include "emu/snapshot/snapshot.h"
 #include "tests/support/harness.h"
+#include "tests/support/minidump_builder.h"
 #include "tests/support/scratch.h"
 
 #include <string.h>
@@ -118,65 +119,10 @@ static void a_bad_file_is_explained(void **state)
     buffer_free(&file);
 }
 
-/* What a 64-bit tool sees of a WOW64 process. Each page is filled with its number in this list. */
-static const struct {
-    uint64_t address;
-    uint32_t protect;
-} dump_pages[] = {
-    {0x400000, 0x20}, {0x401000, 0x04},       {0x402000, 0x08},
-    {0x403000, 0x02}, {0x7FFE00000000, 0x04}, {0xFFFFFFFF90000000, 0x40},
-};
-
-enum {
-    MODULES_AT = 32 + 3 * 12,
-    MODULES_BYTES = 4 + 108,
-    INFO_AT = MODULES_AT + MODULES_BYTES,
-    INFO_BYTES = 16 + 6 * 48,
-    RANGES_AT = INFO_AT + INFO_BYTES,
-    RANGES_BYTES = 16 + 3 * 16,
-    MEMORY_AT = RANGES_AT + RANGES_BYTES,
-};
-
-static void add_numbers(buffer *file, size_t width, const uint64_t *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        buffer_add_u32(file, (uint32_t)numbers[i]);
-        if (width == 8) {
-            buffer_add_u32(file, (uint32_t)(numbers[i] >> 32));
-        }
-    }
-}
-
-#define ADD(file, width, ...)                                 \
-    add_numbers(file, width, (const uint64_t[]){__VA_ARGS__}, \
-                COUNT_OF(((const uint64_t[]){__VA_ARGS__})))
-
-static buffer minidump(uint64_t program_base, bool with_info, bool with_memory)
-{
-    buffer file = {0};
-    ADD(&file, 4, 0x504D444D, 0xA793, 3, 32, 0, 0, 2, 0);
-    ADD(&file, 4, 4, MODULES_BYTES, MODULES_AT);
-    ADD(&file, 4, with_info ? 16U : 0U, INFO_BYTES, INFO_AT);
-    ADD(&file, 4, with_memory ? 9U : 0U, RANGES_BYTES, RANGES_AT);
-    ADD(&file, 4, 1, program_base, program_base >> 32);
-    (void)buffer_extend(&file, 100);
-    ADD(&file, 4, 16, 48, COUNT_OF(dump_pages), 0);
-    for (size_t i = 0; i < COUNT_OF(dump_pages); i++) {
-        ADD(&file, 8, dump_pages[i].address, dump_pages[i].address, 0x80, PAGE);
-        ADD(&file, 4, 0x1000, dump_pages[i].protect, 0x20000, 0);
-    }
-    ADD(&file, 8, 3, MEMORY_AT, 0x400000, 0x4000, dump_pages[4].address, PAGE,
-        dump_pages[5].address, PAGE);
-    for (size_t i = 0; i < COUNT_OF(dump_pages); i++) {
-        memset(buffer_extend(&file, PAGE), (int)i, PAGE);
-    }
-    return file;
-}
-
 static void a_minidump_gives_its_writable_low_memory(void **state)
 {
     (void)state;
-    buffer file = minidump(0x400000, true, true);
+    buffer file = minidump_build(0x400000, true, true);
     const char *dump = scratch_write("game.dmp", file.bytes, file.size);
     const char *path = scratch_path("game.podsnap");
     assert_status(run_podcheck("snapshot", "take", "--minidump", dump, "-o", dump), 2);
@@ -191,7 +137,7 @@ static void a_minidump_gives_its_writable_low_memory(void **state)
     snapshot_free(&memory);
     buffer_free(&file);
 
-    file = minidump(0x400000, false, true);
+    file = minidump_build(0x400000, false, true);
     assert_ok(snapshot_parse(file.bytes, file.size, &memory, &why), why);
     assert_int_equal(snapshot_size(&memory), 5 * PAGE);
     snapshot_free(&memory);
@@ -201,9 +147,9 @@ static void a_minidump_gives_its_writable_low_memory(void **state)
 static void a_useless_minidump_is_explained(void **state)
 {
     (void)state;
-    assert_refused(minidump(0x400000, true, false), "without the process's memory");
-    assert_refused(minidump(0x140000000, true, true), "64-bit program");
-    buffer file = minidump(0x400000, true, true);
+    assert_refused(minidump_build(0x400000, true, false), "without the process's memory");
+    assert_refused(minidump_build(0x140000000, true, true), "64-bit program");
+    buffer file = minidump_build(0x400000, true, true);
     file.size--;
     assert_refused(file, "cut short in its memory");
 }
@@ -213,9 +159,9 @@ static void an_edited_minidump_is_refused_or_gives_no_more_than_it_holds(void **
     (void)state;
     rng source = {5};
     for (int round = 0; round < 5000; round++) {
-        buffer file = minidump(0x400000, true, true);
+        buffer file = minidump_build(0x400000, true, true);
         for (int edits = 0; edits < 3; edits++) {
-            file.bytes[rng_below(&source, MEMORY_AT)] = (uint8_t)rng_next(&source);
+            file.bytes[rng_below(&source, MINIDUMP_TABLE_BYTES)] = (uint8_t)rng_next(&source);
         }
         snapshot memory;
         const bool parsed = snapshot_parse(file.bytes, file.size, &memory, &why);
