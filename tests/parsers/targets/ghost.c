@@ -28,6 +28,7 @@ static void seed(void)
     }
     add_seed(&pieces);
     add_seed(&file);
+    add_seed_files(FIXTURE_FOLDER "run.podghost");
 }
 
 static buffer frame(span input)

@@ -4,6 +4,8 @@
 
 #include "emu/base/memory.h"
 
+#define FIXTURE_FOLDER "tests/compatibility/version-1/"
+
 typedef struct {
     const uint8_t *bytes;
     size_t size;

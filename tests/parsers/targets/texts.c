@@ -26,6 +26,11 @@ static void seed_profile(void)
     add_seed_files("emu/profiles/*.ini");
     add_seed_files("tests/original/toy.ini");
     add_seed_files("tests/call/sample.ini");
+    add_text("[image]\nfile = a.exe\n[scratch]\nwork = 0x40 at [0x402000]+4\n"
+             "[constants]\na = 98304\nb = 0.25\nc = [0x402000]\n"
+             "[stub s]\nimport = a.dll!f\nconvention = stdcall\narguments = 3\nresult = "
+             "1\ncompared = yes\n"
+             "[between_steps]\naddress = FUN_00401000\n");
     add_text("[image]\r\nfile = \"a b.exe\" ; a comment\r\n");
 }
 

@@ -70,6 +70,7 @@ static void add_small_trace(void)
 static void seed(void)
 {
     add_small_trace();
+    add_unpacked(FIXTURE_FOLDER "calls.podtrace");
     add_unpacked("traces/cases/damage-limits.podtrace");
     add_unpacked("traces/cases/track-edges.podtrace");
 }
