@@ -4,7 +4,7 @@
 source tests/wine/wine.sh
 export LC_ALL=C
 
-ROUNDS=3
+ROUNDS=2
 json_file=${1:-}
 usual=$scratch/usual.podtrace
 long=$scratch/long.podtrace
