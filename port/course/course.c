@@ -8,15 +8,6 @@ pod_course_def pod_default_course_def(void)
     return (pod_course_def){.direction = POD_FORWARD, .difficulty = POD_EASY};
 }
 
-pod_error *pod_site_warning(const pod_site *site)
-{
-    if (!site->warnings) {
-        return NULL;
-    }
-    const uint32_t number = site->warnings->count++;
-    return number < POD_MAX_WARNINGS ? &site->warnings->warning[number] : NULL;
-}
-
 void *pod_site_allocate(const pod_site *site, size_t count, size_t size)
 {
     void *items = calloc(count + 1, size);
@@ -63,7 +54,7 @@ static bool lay_starts(const pod_site *site)
         const pod_start_place *place = &site->direction->start_places[i];
         if (!pod_survey_spot(&site->land, in_metres(place->position), in_metres(place->x_axis),
                              &course->starts[i])) {
-            pod_fail(pod_site_warning(site), "start place %zu: there is no road under it", i);
+            pod_warn(site->warnings, "start place %zu: there is no road under it", i);
         }
     }
     return course->starts != NULL;

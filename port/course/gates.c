@@ -89,13 +89,13 @@ static size_t list_crossings(const pod_site *site, size_t pole, crossing *list)
         if (find_crossing(site, pole, number, &list[count])) {
             count++;
         } else {
-            pod_fail(pod_site_warning(site),
+            pod_warn(site->warnings,
                      "gate %zu: the route does not go through it, so a lap does not need it",
                      number);
         }
     }
     if (count == 0) {
-        pod_fail(pod_site_warning(site),
+        pod_warn(site->warnings,
                  "gates: none is usable, so laps are counted just ahead of pole position");
         list[0] = line_across(site->course, pole, 1);
         list[1] = line_across(site->course, pole, 1 + site->course->route_count / 2);

@@ -79,9 +79,8 @@ static bool choose_outline(const pod_site *site, outline *line)
     const int32_t taken = trace_any(site->direction, wanted, line);
     if (taken >= 0) {
         if (taken != wanted) {
-            pod_fail(pod_site_warning(site),
-                     "routes: there is no usable %s one, so the %s one is driven", names[wanted],
-                     names[taken]);
+            pod_warn(site->warnings, "routes: there is no usable %s one, so the %s one is driven",
+                     names[wanted], names[taken]);
         }
         return true;
     }
@@ -90,8 +89,7 @@ static bool choose_outline(const pod_site *site, outline *line)
         return pod_fail(site->error, "routes: neither direction has one that makes a lap");
     }
     turn_round(line);
-    pod_fail(pod_site_warning(site),
-             "routes: this direction has none, so the other's is driven backwards");
+    pod_warn(site->warnings, "routes: this direction has none, so the other's is driven backwards");
     return true;
 }
 

@@ -2,7 +2,7 @@
 #ifndef PODPHYS_COURSE_SITE_H
 #define PODPHYS_COURSE_SITE_H
 
-#include "../level/error.h"
+#include "../files/warnings.h"
 #include "survey.h"
 
 typedef struct {
@@ -13,9 +13,6 @@ typedef struct {
     pod_warnings *warnings;
     pod_error *error;
 } pod_site;
-
-/* Where to write the next warning with pod_fail, or NULL if it is not kept. */
-pod_error *pod_site_warning(const pod_site *site);
 
 /* Zeroed, or NULL with the error set. */
 void *pod_site_allocate(const pod_site *site, size_t count, size_t size);

@@ -13,22 +13,6 @@ enum {
     MOST_STRIDES = 30
 };
 
-static int32_t *index_of(const void *items, int32_t count,
-                         pod_footprint (*footprint)(const void *items, int32_t number))
-{
-    pod_footprint *footprints = calloc((size_t)count + 1, sizeof *footprints);
-    if (!footprints) {
-        return NULL;
-    }
-    for (int32_t i = 0; i < count; i++) {
-        footprints[i] = footprint(items, i);
-    }
-    int32_t word_count = 0;
-    int32_t *words = pod_index_build(footprints, count, &word_count);
-    free(footprints);
-    return words;
-}
-
 bool pod_survey_open(pod_survey *land, const pod_course *course)
 {
     *land = (pod_survey){.roads = calloc(2 * course->road_count + 1, sizeof *land->roads),
@@ -44,8 +28,8 @@ bool pod_survey_open(pod_survey *land, const pod_course *course)
     for (size_t i = 0; i < course->wall_count; i++) {
         walls += pod_shape_wall(&course->walls[i], land->walls + walls);
     }
-    land->road_index = index_of(land->roads, roads, pod_road_footprint);
-    land->wall_index = index_of(land->walls, walls, pod_wall_footprint);
+    land->road_index = pod_index_build(land->roads, roads, pod_road_footprint);
+    land->wall_index = pod_index_build(land->walls, walls, pod_wall_footprint);
     return land->road_index && land->wall_index;
 }
 
@@ -57,15 +41,10 @@ void pod_survey_close(pod_survey *land)
     free(land->wall_index);
 }
 
-static pod_bucket items_near(const int32_t *index, metres place)
+static pod_bucket items_near(const int32_t *words, metres place)
 {
-    const pod_vec at = in_fixed(place);
-    const int32_t shift = index[0];
-    const int32_t buckets = index[1];
-    const int32_t *start = index + INDEX_HEADER_WORDS;
-    const int32_t *entries = start + buckets + 1;
-    const uint32_t bucket = hash_square(shift_down(at.x, shift), shift_down(at.y, shift), buckets);
-    return (pod_bucket){entries + start[bucket], entries + start[bucket + 1]};
+    const pod_index index = pod_index_view(words);
+    return lookup(&index, in_fixed(place));
 }
 
 static bool is_over(const pod_road *road, metres place)

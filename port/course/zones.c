@@ -58,7 +58,7 @@ static pod_zone zone_of_gate(const pod_circuit_gate *gate)
 
 static void warn_of(const pod_site *site, const char *kind, size_t number)
 {
-    pod_fail(pod_site_warning(site), "%s %zu is ignored: %s", kind, number,
+    pod_warn(site->warnings, "%s %zu is ignored: %s", kind, number,
              site->course->zone_count == POD_MAX_ZONES ? "a level holds no more zones"
                                                        : "its corners make no usable shape");
 }

@@ -92,12 +92,10 @@ static bool try_arcade(pod_cursor *in, circuit_reader *reader)
 /* Turns the failure into a warning, and drops what only that section leads to. */
 static void give_up_decorations(pod_cursor *in, pod_circuit *circuit)
 {
-    pod_warnings lost = {.count = 1};
-    pod_fail(&lost.warning[0],
+    pod_warn(&in->warnings,
              "%s; lost with it: the repair zones, and the forward gates, start places and easy "
              "route",
              in->error.text);
-    pod_add_warnings(&in->warnings, &lost);
     in->failed = false;
     clear_repair_zones(circuit);
     pod_clear_direction(&circuit->direction[POD_FORWARD]);

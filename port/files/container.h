@@ -26,4 +26,10 @@ static inline uint32_t pod_load_word(const uint8_t *bytes)
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
+static inline pod_vec pod_load_vec(const uint8_t *bytes)
+{
+    return (pod_vec){(pod_fixed)pod_load_word(bytes), (pod_fixed)pod_load_word(bytes + 4),
+                     (pod_fixed)pod_load_word(bytes + 8)};
+}
+
 #endif

@@ -47,29 +47,13 @@ void pod_reject(pod_cursor *in, const char *format, ...)
     in->failed = true;
 }
 
-static void add_warning(pod_warnings *to, const pod_error *warning)
-{
-    if (to->count < POD_MAX_WARNINGS) {
-        to->warning[to->count] = *warning;
-    }
-    to->count++;
-}
-
 void pod_remark(pod_cursor *in, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const pod_error warning = describe(in, format, arguments);
     va_end(arguments);
-    add_warning(&in->warnings, &warning);
-}
-
-void pod_add_warnings(pod_warnings *to, const pod_warnings *from)
-{
-    for (uint32_t i = 0; to && i < from->count; i++) {
-        /* Once `from` has overflowed, `to` is full and only counts. */
-        add_warning(to, &from->warning[i % POD_MAX_WARNINGS]);
-    }
+    pod_warn(&in->warnings, "%s", warning.text);
 }
 
 bool pod_reads_as(pod_cursor *in, pod_reading reading)

@@ -3,8 +3,8 @@
 #ifndef PODPHYS_FILES_CURSOR_H
 #define PODPHYS_FILES_CURSOR_H
 
-#include "../level/error.h"
 #include "container.h"
+#include "warnings.h"
 
 enum {
     POD_WORD_BYTES = 4,
@@ -50,7 +50,6 @@ void pod_enter_decoration(pod_cursor *in, const char *section);
 /* Both name the section and the offset of the last field read. */
 void pod_reject(pod_cursor *in, const char *format, ...) POD_PRINTF(2, 3);
 void pod_remark(pod_cursor *in, const char *format, ...) POD_PRINTF(2, 3);
-void pod_add_warnings(pod_warnings *to, const pod_warnings *from); /* `to` may be NULL */
 
 /* Whether that reading is in force. Asking makes pod_try_readings try it both ways. */
 bool pod_reads_as(pod_cursor *in, pod_reading reading);

@@ -42,9 +42,7 @@ pod_mesh pod_read_mesh_start(pod_cursor *in, bool named, bool is_sector)
 
 static pod_vec vertex_at(const pod_cursor *in, const pod_mesh *mesh, size_t index)
 {
-    const uint8_t *bytes = in->contents->bytes + mesh->vertices + index * POD_VEC_BYTES;
-    return (pod_vec){(pod_fixed)pod_load_word(bytes), (pod_fixed)pod_load_word(bytes + 4),
-                     (pod_fixed)pod_load_word(bytes + 8)};
+    return pod_load_vec(in->contents->bytes + mesh->vertices + index * POD_VEC_BYTES);
 }
 
 /* Moves to one of a face's first five words, which files under the chained keys shuffle. */

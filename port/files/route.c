@@ -185,5 +185,5 @@ void pod_clear_route(pod_route *route)
     free(route->points);
     free(route->lanes);
     free(route->lap);
-    memset(route, 0, sizeof *route);
+    memset(route, 0, sizeof *route); /* the analyzer does not follow an assignment of {0} */
 }

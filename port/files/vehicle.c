@@ -22,18 +22,12 @@ static pod_fixed word_at(const uint8_t *record, size_t offset)
     return (pod_fixed)pod_load_word(record + offset);
 }
 
-static pod_vec vec_at(const uint8_t *record, size_t offset)
-{
-    return (pod_vec){word_at(record, offset), word_at(record, offset + 4),
-                     word_at(record, offset + 8)};
-}
-
 static pod_vehicle_wheel unpack_wheel(const uint8_t *record)
 {
     return (pod_vehicle_wheel){
         .damper = word_at(record, 0x3C),
         .mass = word_at(record, 0x40),
-        .position = vec_at(record, 0x48),
+        .position = pod_load_vec(record + 0x48),
         .radius = word_at(record, 0x54),
         .friction = word_at(record, 0x90),
         .grips = {word_at(record, 0x94), word_at(record, 0x98), word_at(record, 0x9C)},
@@ -57,7 +51,7 @@ static void unpack_physics(const uint8_t *block, pod_vehicle *vehicle)
     vehicle->steering_limit = word_at(block, 0x484);
     vehicle->steering_speed = word_at(block, 0x488);
     vehicle->steering_return = word_at(block, 0x48C);
-    vehicle->inertia = vec_at(block, 0x508);
+    vehicle->inertia = pod_load_vec(block + 0x508);
     vehicle->gear_up = word_at(block, 0x518);
     vehicle->gear_down = word_at(block, 0x51C);
     vehicle->chassis_mass = word_at(block, 0x520);

@@ -1,9 +1,9 @@
 /* Turns a vehicle file's values into a car. The units are assumed (notes/inspect.md). Each value is
  * held to what the port can drive with at its longest step, given the values taken before it. */
-#include "../level/error.h"
-#include "podphys/files.h"
 #include "podphys/rules.h"
+#include "warnings.h"
 
+#include <math.h>
 #include <stdio.h>
 
 enum {
@@ -44,34 +44,15 @@ static double real(pod_fixed value)
     return pod_fixed_to_double(value);
 }
 
-static double smaller(double a, double b)
-{
-    return a < b ? a : b;
-}
-
-static double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
-
-static double absolute(double value)
-{
-    return larger(value, -value);
-}
-
 static double inside(double value, range allowed)
 {
-    return smaller(larger(value, allowed.low), allowed.high);
+    return fmin(fmax(value, allowed.low), allowed.high);
 }
 
 static void warn(const fitting *f, const char *field, double value, double used)
 {
-    pod_warnings *warnings = f->warnings;
-    if (warnings && warnings->count++ < POD_MAX_WARNINGS) {
-        pod_fail(&warnings->warning[warnings->count - 1],
-                 "%s%s is %g, which the port can't drive with; using %g", f->owner, field, value,
-                 used);
-    }
+    pod_warn(f->warnings, "%s%s is %g, which the port can't drive with; using %g", f->owner, field,
+             value, used);
 }
 
 /* A value within a factor of two of the range moves to its edge. Another is probably in a unit that
@@ -148,13 +129,13 @@ static void place_wheel(fitting *f, int32_t w)
                 w == 0 ? on_its_side(0.8, 3, usual.x) : on_its_side(x / 1.5, x * 1.5, usual.x));
     to->y = fit(f, "y", from.y,
                 w == 0 ? on_its_side(0.6, 2, usual.y) : on_its_side(y / 1.25, y * 1.25, usual.y));
-    f->reach_x = larger(f->reach_x, absolute(real(to->x)));
-    f->reach_y = larger(f->reach_y, absolute(real(to->y)));
-    f->shortest = smaller(f->shortest, absolute(real(to->x)));
-    f->narrowest = smaller(f->narrowest, absolute(real(to->y)));
+    f->reach_x = fmax(f->reach_x, fabs(real(to->x)));
+    f->reach_y = fmax(f->reach_y, fabs(real(to->y)));
+    f->shortest = fmin(f->shortest, fabs(real(to->x)));
+    f->narrowest = fmin(f->narrowest, fabs(real(to->y)));
 }
 
-/* With the least inertia that take_inertia allows, the upper bounds keep a step of 20 ms from
+/* With the least inertia that inertia_at allows, the upper bounds keep a step of 20 ms from
  * overshooting. Gives how far the spring sags under a quarter of the car. */
 static double take_spring(fitting *f, int32_t w)
 {
@@ -162,7 +143,7 @@ static double take_spring(fitting *f, int32_t w)
     const pod_wheel *usual = &f->usual.wheel[w];
     pod_wheel *to = &f->car.wheel[w];
     const double weight = f->mass * real(f->car.gravity_factor);
-    const double stiffest = smaller(120 * f->mass, largest_word);
+    const double stiffest = fmin(120 * f->mass, largest_word);
     to->stiffness =
         fit(f, "stiffness", from->stiffness, between(15 * weight, stiffest, usual->stiffness));
     to->viscosity =
@@ -191,8 +172,8 @@ static void take_travel(fitting *f, int32_t w, double sag)
     to->position.z =
         fit(f, "z", from->position.z, (range){real(to->z_min), real(to->z_max), unloaded - sag});
 
-    f->lowest = smaller(f->lowest, unloaded - to_hub);
-    f->highest = larger(f->highest, unloaded - to_hub);
+    f->lowest = fmin(f->lowest, unloaded - to_hub);
+    f->highest = fmax(f->highest, unloaded - to_hub);
     f->car.position.z = pod_fixed_from_double(w == 0 ? f->highest : first);
 }
 
@@ -226,7 +207,7 @@ static void take_tyres(fitting *f)
     const double wanted = (1.2 + 0.026 * setting) * garage_grip_unit;
     const pod_fixed grip = fit(f, "grip from the garage", pod_fixed_from_double(wanted),
                                (range){0, tipping_grip(f, f->narrowest), wanted});
-    const double most_traction = smaller(4, tipping_grip(f, f->shortest) / 2);
+    const double most_traction = fmin(4, tipping_grip(f, f->shortest) / 2);
     for (int32_t w = 0; w < POD_WHEELS; w++) {
         const pod_vehicle_wheel *from = &f->vehicle->wheel[w];
         const pod_wheel *usual = &f->usual.wheel[w];
@@ -243,7 +224,7 @@ static void take_tyres(fitting *f)
 static range inertia_at(const fitting *f, double distance_squared)
 {
     const double at_wheels = f->mass * distance_squared;
-    return (range){0.4 * at_wheels, smaller(3 * at_wheels, largest_word), 0.75 * at_wheels};
+    return (range){0.4 * at_wheels, fmin(3 * at_wheels, largest_word), 0.75 * at_wheels};
 }
 
 static void take_body(fitting *f)
@@ -272,7 +253,7 @@ static void take_controls(fitting *f)
     const pod_steering *usual = &f->usual.steering;
     pod_steering *steering = &f->car.steering;
     pod_brakes *brakes = &f->car.brakes;
-    const double strongest = smaller(30 * f->mass, largest_word);
+    const double strongest = fmin(30 * f->mass, largest_word);
     name_car(f);
     steering->limit =
         fit(f, "steering limit", from->steering_limit, between(0.15, 0.9, usual->limit));
@@ -304,13 +285,13 @@ static void take_gears(fitting *f)
     to->shift_up = fit(f, "gear-up speed", from->gear_up, between(2000, 20000, usual->shift_up));
     const double up = real(to->shift_up);
     range allowed =
-        between(2, smaller(30, up / rpm_per_radian * driven_radius(f) / 5), usual->ratio[0]);
+        between(2, fmin(30, up / rpm_per_radian * driven_radius(f) / 5), usual->ratio[0]);
     double widest_step = 0.9;
     for (int32_t gear = 0; gear < to->gears; gear++) {
         snprintf(f->owner, sizeof f->owner, "gear %d's ", gear + 1);
         to->ratio[gear] = fit(f, "factor", from->gear_factors[gear], allowed);
         const double ratio = real(to->ratio[gear]);
-        widest_step = gear > 0 ? smaller(widest_step, ratio / allowed.high) : widest_step;
+        widest_step = gear > 0 ? fmin(widest_step, ratio / allowed.high) : widest_step;
         allowed = (range){0.4 * ratio, ratio, 0.75 * ratio};
     }
     name_car(f);
@@ -336,7 +317,7 @@ static void take_torque(fitting *f)
     pod_engine *to = &f->car.engine;
     const double first_gear = real(to->ratio[0]);
     const double for_unit_acceleration = f->mass * driven_radius(f) / first_gear;
-    const double most = smaller(40 * for_unit_acceleration, largest_word / 1.6 / first_gear);
+    const double most = fmin(40 * for_unit_acceleration, largest_word / 1.6 / first_gear);
     const bool has_curve = f->vehicle->engine_curve_count > 0;
     if (!has_curve) {
         warn(f, "number of points in the engine curve", 0, POD_TORQUE_POINTS);

@@ -148,11 +148,11 @@ static bool shape_zones(draft *d, const pod_level_def *def)
 static bool shape_props(draft *d, const pod_level_def *def)
 {
     pod_prop *props = make_room(d, SECTION_PROPS, def->prop_count);
-    if (!props) {
+    if (!props || !pod_check_props(def->props, (int32_t)def->prop_count, d->error)) {
         return false;
     }
     pod_sort_props(def->props, def->prop_count, props);
-    return pod_check_props(props, (int32_t)def->prop_count, d->error);
+    return true;
 }
 
 static bool shape_all(draft *d, const pod_level_def *def)
@@ -161,21 +161,17 @@ static bool shape_all(draft *d, const pod_level_def *def)
            shape_walls(d, def) && shape_zones(d, def) && shape_props(d, def);
 }
 
-static bool add_index(draft *d, int32_t section, int32_t indexed,
-                      pod_footprint (*footprint)(const void *items, int32_t number))
+static bool add_index(draft *d, int32_t section, int32_t indexed, pod_footprint_finder *footprint)
 {
-    const int32_t count = d->header.section[indexed].count;
-    pod_footprint *footprints = calloc((size_t)count + 1, sizeof *footprints);
-    if (!footprints) {
+    int32_t *words =
+        pod_index_build(d->items[indexed], d->header.section[indexed].count, footprint);
+    if (!words) {
         return pod_fail_memory(d->error);
     }
-    for (int32_t i = 0; i < count; i++) {
-        footprints[i] = footprint(d->items[indexed], i);
-    }
-    d->owned[section] = pod_index_build(footprints, count, &d->header.section[section].count);
-    d->items[section] = d->owned[section];
-    free(footprints);
-    return d->items[section] || pod_fail_memory(d->error);
+    d->items[section] = words;
+    d->owned[section] = words;
+    d->header.section[section].count = pod_index_word_count(words);
+    return true;
 }
 
 static bool index_all(draft *d)

@@ -144,7 +144,7 @@ static void counts_to_starts(int32_t *counts, int32_t buckets)
     }
 }
 
-int32_t *pod_index_build(const pod_footprint *items, int32_t count, int32_t *word_count)
+static int32_t *index_footprints(const pod_footprint *items, int32_t count)
 {
     const grid g = choose_grid(items, count);
     const int32_t entries_at = INDEX_HEADER_WORDS + g.buckets + 1;
@@ -165,6 +165,19 @@ int32_t *pod_index_build(const pod_footprint *items, int32_t count, int32_t *wor
     list.entries = words + entries_at;
     list_items(&g, &list);
     free(last_item);
-    *word_count = entries_at + start[g.buckets];
+    return words;
+}
+
+int32_t *pod_index_build(const void *items, int32_t count, pod_footprint_finder *footprint)
+{
+    pod_footprint *footprints = calloc((size_t)count + 1, sizeof *footprints);
+    if (!footprints) {
+        return NULL;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        footprints[i] = footprint(items, i);
+    }
+    int32_t *words = index_footprints(footprints, count);
+    free(footprints);
     return words;
 }

@@ -1,6 +1,7 @@
 /* Reads a level's block, and trusts none of it. */
 #include "../maths/fixed.h"
 #include "check.h"
+#include "index.h"
 #include "props.h"
 
 enum {
@@ -113,9 +114,19 @@ static bool read_index(const int32_t *level, pod_section section, pod_section in
     if (buckets & (buckets - 1)) {
         return pod_fail(error, "level: %s index: %d buckets is not a power of two", name, buckets);
     }
-    const int32_t *start = words + INDEX_HEADER_WORDS;
-    *index = (pod_index){words[0], buckets, start, start + buckets + 1};
+    *index = pod_index_view(words);
     return check_buckets(index, room - buckets, indexed.count, name, error);
+}
+
+static bool check_prop_order(const pod_prop *props, int32_t count, pod_error *error)
+{
+    for (int32_t i = 1; i < count; i++) {
+        if (props[i].kind < props[i - 1].kind) {
+            return pod_fail(error, "level: prop %d is out of order: its kind is %d, after %d", i,
+                            props[i].kind, props[i - 1].kind);
+        }
+    }
+    return true;
 }
 
 static bool read_props(const int32_t *words, const pod_prop *props, pod_level_view *view,
@@ -125,6 +136,7 @@ static bool read_props(const int32_t *words, const pod_prop *props, pod_level_vi
     view->props = props;
     view->prop_count = section[SECTION_PROPS].count;
     return pod_check_props(props, view->prop_count, error) &&
+           check_prop_order(props, view->prop_count, error) &&
            read_index(words, section[SECTION_PROP_INDEX], section[SECTION_PROPS], "prop",
                       &view->prop_index, error);
 }

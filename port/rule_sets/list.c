@@ -1,7 +1,4 @@
-#include "boxes/set.h"
-#include "podphys/rule_set.h"
-#include "pools/pools.h"
-#include "ram/set.h"
+#include "sets.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "plane.h"
 
 /* Assumed: two corners whose depths differ by less than this are as deep as each other. */
-static const pod_fixed level_depth = HUNDREDTHS(5);
+static const pod_fixed level_depth = FIXED(0.05);
 
 typedef struct {
     pod_vec centre, half;

@@ -1,6 +1,4 @@
 /* The `boxes` rule set: its defaults, its words, and its side of the seam. */
-#include "set.h"
-
 #include "race.h"
 
 enum {
@@ -11,22 +9,22 @@ pod_boxes_settings pod_boxes_default_settings(void)
 {
     return (pod_boxes_settings){
         .free_speed = 4 * POD_ONE,
-        .damage_per_speed = HUNDREDTHS(220),
-        .scenery_factor = HUNDREDTHS(135),
+        .damage_per_speed = FIXED(2.2),
+        .scenery_factor = FIXED(1.35),
         .event_speed = 2 * POD_ONE,
-        .crash_delay = HUNDREDTHS(35),
+        .crash_delay = FIXED(0.35),
 
         /* The rest are assumed. */
-        .restitution = HUNDREDTHS(30),
-        .friction = HUNDREDTHS(30),
-        .spin_gain = HUNDREDTHS(150),
+        .restitution = FIXED(0.3),
+        .friction = FIXED(0.3),
+        .spin_gain = FIXED(1.5),
         .hard_hit = 4 * POD_ONE,
-        .spin_damping = HUNDREDTHS(120),
+        .spin_damping = FIXED(1.2),
         .full_spin = 2 * POD_ONE,
-        .grip_loss = HUNDREDTHS(85),
+        .grip_loss = FIXED(0.85),
         .oil_spin = 3 * POD_ONE,
-        .grass_drag = HUNDREDTHS(80),
-        .grass_jolt = HUNDREDTHS(30),
+        .grass_drag = FIXED(0.8),
+        .grass_jolt = FIXED(0.3),
         .field_min_x = -FARTHEST_EDGE,
         .field_max_x = FARTHEST_EDGE,
         .field_min_y = -FARTHEST_EDGE,

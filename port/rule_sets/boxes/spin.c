@@ -1,7 +1,7 @@
 /* A spin, and the grip that it takes. The curves are assumed. */
 #include "race.h"
 
-static const pod_fixed least_spin = HUNDREDTHS(25); /* rad/s; anything slower is no spin */
+static const pod_fixed least_spin = FIXED(0.25); /* rad/s; anything slower is no spin */
 
 pod_fixed pod_boxes_grip(const pod_boxes_settings *settings, const pod_boxes_car *car)
 {

@@ -17,11 +17,6 @@ typedef struct {
     pod_car *car;
 } rover;
 
-static pod_vec flat(pod_vec v)
-{
-    return (pod_vec){v.x, v.y, 0};
-}
-
 static capsule capsule_of(const pod_car *car)
 {
     const pod_vec half = car->hull.half;

@@ -2,18 +2,14 @@
 #ifndef PODPHYS_RULE_SETS_POOLS_POOLS_H
 #define PODPHYS_RULE_SETS_POOLS_POOLS_H
 
-#include "../../maths/vector.h"
+#include "../sets.h"
 #include "podphys/pools.h"
-
-/* For constants above 0. */
-#define FIXED(value) ((pod_fixed)(((int64_t)(2.0 * POD_ONE * (value)) + 1) / 2))
 
 enum {
     POOLS_CAR_WORDS = sizeof(pod_pools_car) / sizeof(int32_t),
     POOLS_WORD_COUNT = offsetof(pod_pools_state, car) / sizeof(int32_t) + POOLS_CAR_WORDS,
 };
 
-extern const pod_rule_set pod_pools_rule_set;
 extern const pod_rule_word pod_pools_words[];
 
 void pod_pools_contact(const pod_sim *sim, void *own);

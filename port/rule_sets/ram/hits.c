@@ -1,6 +1,7 @@
 /* One step's hits: who is where, who may hurt whom, and what it costs. */
 #include "hits.h"
 
+#include "../../track/lookup.h"
 #include "../../world/sim.h"
 #include "podphys/props.h"
 
@@ -15,11 +16,6 @@ typedef struct {
     pod_ram_settings settings;
     pod_ram_motion motion;
 } attacker;
-
-static pod_point on_ground(pod_vec v)
-{
-    return (pod_point){v.x, v.y};
-}
 
 static pod_point difference(pod_point a, pod_point b)
 {
@@ -38,7 +34,7 @@ static void follow_car(pod_ram_car *body, const pod_car *car, pod_fixed seconds)
         body->put_backs = car->count.put_backs;
         body->motion.seen = 0;
     }
-    pod_ram_observe(&body->motion, on_ground(car->position), seconds);
+    pod_ram_observe(&body->motion, from_above(car->position), seconds);
     count_down(&body->invulnerable_left, seconds);
 }
 
@@ -137,7 +133,7 @@ static attacker mine_attacker(const pod_ram_state *ram, const pod_prop *mine, in
     attacker by = {.number = POD_RAM_FIRST_MINE + number,
                    .car = NO_CAR,
                    .settings = ram->mine,
-                   .motion.position = on_ground(mine->position)};
+                   .motion.position = from_above(mine->position)};
     if (mine->radius > 0) {
         by.settings.radius = mine->radius;
     }

@@ -1,13 +1,13 @@
 /* The rules of one damager and one target, which know nothing of cars or levels. */
-#include "../../maths/vector.h"
+#include "../sets.h"
 #include "podphys/ram.h"
 
 pod_ram_settings pod_ram_default_settings(void)
 {
     return (pod_ram_settings){.target_tag = POD_RAM_PLAYER,
                               .damage = POD_ONE,
-                              .radius = POD_ONE * 24 / 10,
-                              .repeat_delay = POD_ONE / 2};
+                              .radius = FIXED(2.4),
+                              .repeat_delay = FIXED(0.5)};
 }
 
 void pod_ram_observe(pod_ram_motion *motion, pod_point position, pod_fixed seconds)

@@ -1,7 +1,6 @@
 /* `ram` as a rule set: its words by name, and its side of the seam. */
-#include "set.h"
-
 #include "../../world/sim.h"
+#include "../sets.h"
 #include "hits.h"
 
 enum {

@@ -1,8 +1,0 @@
-#ifndef PODPHYS_RULE_SETS_RAM_SET_H
-#define PODPHYS_RULE_SETS_RAM_SET_H
-
-#include "podphys/rule_set.h"
-
-extern const pod_rule_set pod_ram_rule_set;
-
-#endif
