@@ -1,16 +1,12 @@
 /* `boxes` in a race: spin and grip, props, rails, the field's edge, and events. */
-#include "tests/support/testing.h"
+#include "tests/support/arena.h"
+#include "tests/support/spoil.h"
 
-#include <podphys/podphys.h>
 #include <stdlib.h>
-#include <string.h>
-
-#define FIX(value) pod_fixed_from_double(value)
 
 enum {
     KINDS = POD_BOXES_EVENT_WRECKED + 1,
-    RAIL_X = 80 * POD_ONE,
-    ROAD_EDGE = 99 * POD_ONE,
+    RAIL_X = 80,
     SECOND = 50, /* steps */
 };
 
@@ -26,10 +22,8 @@ typedef struct {
 /* Car 0 rolls along +x from the origin. Car 1 is parked far off, and a rail crosses the road. */
 static race *start_race(double speed, const pod_prop *props, size_t count)
 {
-    const pod_fixed far = ROAD_EDGE;
-    const pod_face road = {{{-far, -far, 0}, {far, -far, 0}, {far, far, 0}, {-far, far, 0}}, 4, 0};
-    const pod_face rail = {
-        {{RAIL_X, -far, 0}, {RAIL_X, far, 0}, {RAIL_X, far, FIX(3)}, {RAIL_X, -far, FIX(3)}}, 4, 0};
+    const pod_face road = arena_road(-99, -99, 99, 99, 0);
+    const pod_face rail = arena_wall(RAIL_X, -99, RAIL_X, 99);
     pod_car cars[2] = {pod_default_car(), pod_default_car()};
     cars[0].velocity.x = FIX(speed);
     cars[1].position.y = FIX(-50);
@@ -42,17 +36,9 @@ static race *start_race(double speed, const pod_prop *props, size_t count)
     plan.wall_count = 1;
     plan.props = props;
     plan.prop_count = count;
-    pod_level level;
-    pod_error error;
-    assert_ok(pod_level_build(&plan, &level, &error), error);
-    pod_world_def def = pod_default_world_def();
-    def.level = level.bytes;
-    def.level_size = level.size;
     race *run = calloc(1, sizeof *run);
     assert_non_null(run);
-    run->world = pod_world_create(&def, &error);
-    assert_ok(run->world, error);
-    pod_level_free(&level);
+    run->world = arena_world(&plan);
     run->set = pod_rule_set_named("boxes");
     pod_rule_set_start(run->set, run->world, &run->state, &run->own);
     run->state.frame_time = pod_frame_time(20);
@@ -188,8 +174,8 @@ static void props_rails_and_the_edge_are_solid(void **unused)
     check_stopped_by_scenery(race_towards(POD_PROP_ROCK, 1), FIX(9));
     check_stopped_by_scenery(race_towards(POD_PROP_MESA, 5), FIX(5));
     race *run = start_race(20, NULL, 0);
-    run->state.car[0].position.x = run->state.car[0].anchor.x = RAIL_X - FIX(5);
-    check_stopped_by_scenery(run, RAIL_X);
+    run->state.car[0].position.x = run->state.car[0].anchor.x = FIX(RAIL_X - 5);
+    check_stopped_by_scenery(run, FIX(RAIL_X));
     run = start_race(20, NULL, 0);
     run->own.settings.field_max_x = FIX(5);
     check_stopped_by_scenery(run, FIX(5));
@@ -258,37 +244,6 @@ static void crash_events_are_0_35_seconds_apart(void **unused)
     end_race(run);
 }
 
-static void the_table_names_every_word_once(void **unused)
-{
-    (void)unused;
-    const pod_rule_set *set = pod_rule_set_named("boxes");
-    int32_t named[sizeof(pod_boxes_state) / sizeof(int32_t)] = {0};
-    for (size_t i = 0; i < set->word_count; i++) {
-        const pod_rule_word *word = &set->words[i];
-        for (int32_t car = 0; car < (word->stride ? POD_MAX_CARS : 1); car++) {
-            named[word->offset + car * word->stride]++;
-        }
-    }
-    for (size_t i = 0; i < sizeof named / sizeof named[0]; i++) {
-        assert_int_equal(named[i], 1);
-    }
-}
-
-/* Replaces about one word in `rarity`, with values of every size. */
-static void scramble(void *words, size_t size, uint32_t rarity, uint64_t *seed)
-{
-    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
-        *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-        const uint32_t choice = (uint32_t)(*seed >> 16);
-        const uint32_t extremes[] = {0, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF};
-        const uint32_t any = (uint32_t)(*seed >> 32) >> (choice >> 4) % 32;
-        const uint32_t word = choice & 3 ? any : extremes[(choice >> 2) % 4];
-        if ((choice >> 9) % rarity == 0) {
-            memcpy((char *)words + at, &word, sizeof word);
-        }
-    }
-}
-
 /* The sanitizers' run of this test is what finds undefined behaviour. */
 static void any_state_steps_the_same_twice_and_never_heals(void **unused)
 {
@@ -299,12 +254,12 @@ static void any_state_steps_the_same_twice_and_never_heals(void **unused)
     }
     props[POD_PROP_WATER - 1].position.x = FIX(4);
     race *run = start_race(20, props, POD_PROP_KINEMATIC);
-    uint64_t seed = 9;
+    rng source = {9};
     for (uint32_t round = 0; round < 2000; round++) {
         pod_rule_set_start(run->set, run->world, &run->state, &run->own);
         run->state.car[1].position = run->state.car[0].position;
-        scramble(&run->state, sizeof run->state, 1 + round % 16, &seed);
-        scramble(&run->own, sizeof run->own, 1 + round % 5, &seed);
+        spoil(&run->state, sizeof run->state, 1 + round % 16, &source);
+        spoil(&run->own, sizeof run->own, 1 + round % 5, &source);
         pod_state state = run->state;
         pod_boxes_state own = run->own;
         const pod_fixed health = own.car[0].health;
@@ -332,7 +287,6 @@ int main(void)
         cmocka_unit_test(ghosts_and_wrecks_are_ignored),
         cmocka_unit_test(a_touch_below_2_metres_a_second_raises_no_event),
         cmocka_unit_test(crash_events_are_0_35_seconds_apart),
-        cmocka_unit_test(the_table_names_every_word_once),
         cmocka_unit_test(any_state_steps_the_same_twice_and_never_heals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,11 +1,9 @@
 /* The `pools` rule set behind the seam: what cars hit, what follows, and any state at all. */
-#include "tests/support/testing.h"
+#include "tests/support/arena.h"
+#include "tests/support/spoil.h"
 
 #include <math.h>
-#include <podphys/podphys.h>
-#include <string.h>
 
-#define F(value) pod_fixed_from_double(value)
 #define assert_within(word, expected, margin) \
     assert_true(fabs(pod_fixed_to_double(word) - (expected)) < (margin))
 
@@ -18,15 +16,11 @@ static pod_events events;
 /* Two cars side by side, 50 m apart, with a prop ahead of the first and a wall at x = 200. */
 static void start_race(int32_t kind, double y, double radius)
 {
-    const pod_face road = {
-        {{F(-300), F(-300), 0}, {F(300), F(-300), 0}, {F(300), F(300), 0}, {F(-300), F(300), 0}},
-        4,
-        0};
-    const pod_face wall = {
-        {{F(200), F(-9), 0}, {F(200), F(9), 0}, {F(200), F(9), F(3)}, {F(200), F(-9), F(3)}}, 4, 0};
-    const pod_prop prop = {.kind = kind, .position = {F(20), F(y), 0}, .radius = F(radius)};
+    const pod_face road = arena_road(-300, -300, 300, 300, 0);
+    const pod_face wall = arena_wall(200, -9, 200, 9);
+    const pod_prop prop = {.kind = kind, .position = {FIX(20), FIX(y), 0}, .radius = FIX(radius)};
     pod_car cars[2] = {pod_default_car(), pod_default_car()};
-    cars[1].position.y = F(-50);
+    cars[1].position.y = FIX(-50);
     pod_level_def plan = pod_default_level_def();
     plan.cars = cars;
     plan.car_count = 2;
@@ -34,16 +28,8 @@ static void start_race(int32_t kind, double y, double radius)
     plan.walls = &wall;
     plan.props = &prop;
     plan.road_count = plan.wall_count = plan.prop_count = 1;
-    pod_level level;
-    pod_error error;
-    assert_ok(pod_level_build(&plan, &level, &error), error);
-    pod_world_def def = pod_default_world_def();
-    def.level = level.bytes;
-    def.level_size = level.size;
     pod_world_destroy(world);
-    world = pod_world_create(&def, &error);
-    assert_ok(world, error);
-    pod_level_free(&level);
+    world = arena_world(&plan);
     set = pod_rule_set_named("pools");
     pod_rule_set_start(set, world, &state, &pools);
     state.frame_time = pod_frame_time(20);
@@ -51,14 +37,14 @@ static void start_race(int32_t kind, double y, double radius)
 
 static void launch(int32_t car, double x, double y, double speed)
 {
-    state.car[car].anchor = state.car[car].position = (pod_vec){F(x), F(y), F(0.6)};
-    state.car[car].velocity.x = F(speed);
+    state.car[car].anchor = state.car[car].position = (pod_vec){FIX(x), FIX(y), FIX(0.6)};
+    state.car[car].velocity.x = FIX(speed);
 }
 
 /* Stops at the first event of a kind. NULL if none came in time. */
 static const pod_event *run_until(int32_t kind, double seconds)
 {
-    for (const pod_fixed end = state.clock + F(seconds); state.clock < end;) {
+    for (const pod_fixed end = state.clock + FIX(seconds); state.clock < end;) {
         pod_rule_set_step(set, world, &state, &pools, &events);
         for (uint32_t i = 0; i < events.count; i++) {
             if ((int32_t)events.event[i].kind == kind) {
@@ -92,7 +78,7 @@ static void each_kind_of_touch_has_its_factor(void **unused)
     assert_within(state.car[0].position.x, 20 - 0.6 - 2, 0.02);
     assert_true(state.car[0].velocity.x < 0);
     assert_within(pools.car[0].last_hit.point[0] * POD_ONE, 200, 2);
-    assert_true(pools.car[0].health[POD_POOLS_PANEL_FRONT_CENTRE] < F(60));
+    assert_true(pools.car[0].health[POD_POOLS_PANEL_FRONT_CENTRE] < FIX(60));
 
     start_race(POD_PROP_MESA, 0, 12);
     launch(0, 4, 0, 22);
@@ -104,7 +90,7 @@ static void each_kind_of_touch_has_its_factor(void **unused)
 
     start_race(POD_PROP_ROCK, 0, 1);
     launch(0, 50, 0, 0);
-    state.car[0].velocity.z = F(-20);
+    state.car[0].velocity.z = FIX(-20);
     assert_touch_costs(POD_EVENT_FLOOR, 0.85);
 }
 
@@ -119,7 +105,7 @@ static void small_rocks_patches_and_near_misses_do_nothing(void **unused)
         start_race(props[i].kind, props[i].y, props[i].radius);
         launch(0, 15, 0, 22);
         assert_null(run_until(POD_EVENT_HARM, 1));
-        assert_true(state.car[0].position.x > F(30));
+        assert_true(state.car[0].position.x > FIX(30));
     }
 }
 
@@ -143,7 +129,7 @@ static void only_sliding_wears_the_tyres(void **unused)
     start_race(POD_PROP_ROCK, 0, 1);
     launch(0, 50, 0, 20);
     launch(1, 50, -50, 0);
-    state.car[1].velocity.y = F(-30);
+    state.car[1].velocity.y = FIX(-30);
     assert_null(run_until(POD_EVENT_HARM, 1));
     assert_int_equal(pools.car[0].health[POD_POOLS_TYRE], POD_POOLS_FULL);
     assert_within(pools.car[1].health[POD_POOLS_TYRE], 100 - 0.05 * 1.57, 0.01);
@@ -162,7 +148,7 @@ static void a_wrecked_car_limps_pulls_and_is_repaired(void **unused)
     launch(1, 50, -50, 5);
     state.car[0].input.throttle = state.car[1].input.throttle = POD_ONE;
     assert_null(run_until(POD_EVENT_HARM, 3));
-    assert_true(state.car[0].position.y > F(1));
+    assert_true(state.car[0].position.y > FIX(1));
     assert_true(state.car[0].velocity.x < state.car[1].velocity.x / 2);
 
     pod_world_start(world, &state);
@@ -179,7 +165,7 @@ static void a_flat_battery_is_announced_once(void **unused)
     (void)unused;
     start_race(POD_PROP_ROCK, 0, 1);
     launch(0, 50, 0, 0);
-    pools.settings.battery_drain = F(100);
+    pools.settings.battery_drain = FIX(100);
     state.car[0].input.throttle = POD_ONE;
     assert_non_null(run_until(POD_POOLS_EVENT_BATTERY_FLAT, 1.1));
     assert_null(run_until(POD_POOLS_EVENT_BATTERY_FLAT, 1));
@@ -205,45 +191,18 @@ static void a_cup_resets_only_the_battery(void **unused)
                 pools.car[0].start.x == 9);
 }
 
-static void every_word_is_described_once(void **unused)
-{
-    (void)unused;
-    start_race(POD_PROP_ROCK, 0, 1);
-    int32_t values[sizeof pools / sizeof(int32_t)];
-    memcpy(values, &pools, sizeof values);
-    for (size_t i = 0; i < set->word_count; i++) {
-        const pod_rule_word *word = &set->words[i];
-        assert_int_equal(word->offset, i);
-        assert_true(!word->is_setting || (word->low <= values[i] && values[i] <= word->high));
-        assert_true(word->full == 0 || word->full == values[i]);
-    }
-}
-
-/* Overwrites about one word in `rarity`, often with an extreme. */
-static void scramble(void *memory, size_t size, uint32_t rarity, uint32_t *seed)
-{
-    static const uint32_t extremes[] = {0, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF};
-    for (size_t at = 0; at < size; at += sizeof *seed) {
-        *seed = *seed * 1664525 + 1013904223;
-        const uint32_t word = *seed >> 12 & 1 ? extremes[*seed >> 30] : *seed;
-        if ((*seed >> 16) % rarity == 0) {
-            memcpy((char *)memory + at, &word, sizeof word);
-        }
-    }
-}
-
 static void any_state_steps_the_same_way_twice(void **unused)
 {
     (void)unused;
     static pod_state state_again;
-    uint32_t seed = 1;
+    rng source = {1};
     start_race(POD_PROP_MESA, 0, 3);
     for (uint32_t round = 0; round < 3000; round++) {
         pod_rule_set_start(set, world, &state, &pools);
         launch(0, 16, 0, 28);
         launch(1, 13, 1, 50);
-        scramble(&state, sizeof state, 1 + round % 50, &seed);
-        scramble(&pools, sizeof pools, 1 + round % 7, &seed);
+        spoil(&state, sizeof state, 1 + round % 50, &source);
+        spoil(&pools, sizeof pools, 1 + round % 7, &source);
         state_again = state;
         pod_pools_state pools_again = pools;
         pod_rule_set_step(set, world, &state, &pools, &events);
@@ -270,7 +229,6 @@ int main(void)
         cmocka_unit_test(a_wrecked_car_limps_pulls_and_is_repaired),
         cmocka_unit_test(a_flat_battery_is_announced_once),
         cmocka_unit_test(a_cup_resets_only_the_battery),
-        cmocka_unit_test(every_word_is_described_once),
         cmocka_unit_test(any_state_steps_the_same_way_twice),
     };
     return cmocka_run_group_tests(tests, NULL, destroy_world);

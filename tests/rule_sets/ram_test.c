@@ -1,16 +1,12 @@
 /* The `ram` rule set on cars and mines, through the seam. */
-#include "tests/support/testing.h"
+#include "tests/support/arena.h"
+#include "tests/support/spoil.h"
 
-#include <podphys/podphys.h>
 #include <stdlib.h>
-#include <string.h>
-
-#define FIXED(n) ((pod_fixed)((n)*POD_ONE))
 
 enum {
     CARS = 3,
     STEPS_A_SECOND = 50,
-    STATE_WORDS = sizeof(pod_ram_state) / sizeof(int32_t),
     FULL = POD_RAM_FULL_HEALTH,
 };
 
@@ -29,14 +25,13 @@ static const pod_rule_set *rules(void)
 /* Cars parked at x = 0, 20 and 40. A mine at y = 30, and one of radius 5 at y = 60. */
 static int set_up(void **fixture)
 {
-    const pod_fixed far = FIXED(99);
-    const pod_face road = {{{-far, -far, 0}, {far, -far, 0}, {far, far, 0}, {-far, far, 0}}, 4, 0};
-    const pod_prop mines[] = {{.kind = POD_PROP_MINE, .position.y = FIXED(30)},
-                              {.kind = POD_PROP_MINE, .position.y = FIXED(60), .radius = FIXED(5)}};
+    const pod_face road = arena_road(-99, -99, 99, 99, 0);
+    const pod_prop mines[] = {{.kind = POD_PROP_MINE, .position.y = FIX(30)},
+                              {.kind = POD_PROP_MINE, .position.y = FIX(60), .radius = FIX(5)}};
     pod_car cars[CARS];
     for (int32_t i = 0; i < CARS; i++) {
         cars[i] = pod_default_car();
-        cars[i].position.x = i * FIXED(20);
+        cars[i].position.x = i * FIX(20);
     }
     pod_level_def plan = pod_default_level_def();
     plan.damage_mode = POD_DAMAGE_SECTOR;
@@ -46,18 +41,10 @@ static int set_up(void **fixture)
     plan.road_count = 1;
     plan.props = mines;
     plan.prop_count = 2;
-    pod_level level;
-    pod_error error;
-    assert_ok(pod_level_build(&plan, &level, &error), error);
-    pod_world_def def = pod_default_world_def();
-    def.level = level.bytes;
-    def.level_size = level.size;
     race *r = calloc(1, sizeof *r);
     assert_non_null(r);
     *fixture = r;
-    r->world = pod_world_create(&def, &error);
-    pod_level_free(&level);
-    assert_ok(r->world, error);
+    r->world = arena_world(&plan);
     pod_rule_set_start(rules(), r->world, &r->state, &r->ram);
     r->state.frame_time = pod_frame_time(1000 / STEPS_A_SECOND);
     return 0;
@@ -83,8 +70,8 @@ static void run(race *r, int32_t steps)
 
 static void park(race *r, int32_t car, int32_t x, int32_t y)
 {
-    r->state.car[car].position.x = FIXED(x);
-    r->state.car[car].position.y = FIXED(y);
+    r->state.car[car].position.x = FIX(x);
+    r->state.car[car].position.y = FIX(y);
 }
 
 /* The one event of this kind that has befallen the car. */
@@ -108,14 +95,14 @@ static void a_mine_is_spent_once_until_it_is_reset(void **fixture)
     park(r, 0, 2, 30);
     park(r, 1, -2, 30);
     run(r, STEPS_A_SECOND);
-    assert_int_equal(r->ram.car[0].health, FULL - FIXED(1));
+    assert_int_equal(r->ram.car[0].health, FULL - FIX(1));
     assert_int_equal(r->ram.car[1].health, FULL);
     assert_int_equal(only(r, POD_EVENT_HARM, 0).other, -1);
     assert_int_equal(only(r, POD_RAM_EVENT_SPENT, 0).other, POD_RAM_FIRST_MINE);
     assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 1).amount, POD_RAM_SPENT * POD_ONE);
     pod_ram_reset(&r->ram, POD_RAM_FIRST_MINE);
     run(r, 1);
-    assert_int_equal(r->ram.car[0].health, FULL - FIXED(2));
+    assert_int_equal(r->ram.car[0].health, FULL - FIX(2));
 }
 
 static void a_mine_reaches_its_own_radius_at_any_height(void **fixture)
@@ -123,7 +110,7 @@ static void a_mine_reaches_its_own_radius_at_any_height(void **fixture)
     race *r = *fixture;
     park(r, 0, 4, 30);
     park(r, 1, 4, 60);
-    r->state.car[1].position.z = FIXED(20);
+    r->state.car[1].position.z = FIX(20);
     run(r, 1);
     assert_int_equal(r->ram.car[0].health, FULL);
     assert_int_equal(only(r, POD_RAM_EVENT_LANDED, 1).other, POD_RAM_FIRST_MINE + 1);
@@ -137,11 +124,11 @@ static void the_repeat_delay_is_for_each_target(void **fixture)
     assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 1).amount, POD_RAM_COOLING_DOWN * POD_ONE);
     park(r, 2, -2, 0);
     run(r, 16); /* to 0.496 s after the first hit */
-    assert_int_equal(r->ram.car[1].health, FULL - FIXED(1));
-    assert_int_equal(r->ram.car[2].health, FULL - FIXED(1));
+    assert_int_equal(r->ram.car[1].health, FULL - FIX(1));
+    assert_int_equal(r->ram.car[2].health, FULL - FIX(1));
     run(r, 1);
-    assert_int_equal(r->ram.car[1].health, FULL - FIXED(2));
-    assert_int_equal(r->ram.car[2].health, FULL - FIXED(1));
+    assert_int_equal(r->ram.car[1].health, FULL - FIX(2));
+    assert_int_equal(r->ram.car[2].health, FULL - FIX(1));
 }
 
 static void only_the_given_tag_is_hurt(void **fixture)
@@ -161,41 +148,41 @@ static void a_target_is_invulnerable_for_a_time(void **fixture)
 {
     race *r = *fixture;
     park(r, 1, 2, 0);
-    r->ram.car[1].invulnerable_time = FIXED(0.75);
+    r->ram.car[1].invulnerable_time = FIX(0.75);
     run(r, STEPS_A_SECOND);
     assert_int_equal(r->ram.damager[0].hits, 2);
-    assert_int_equal(r->ram.car[1].health, FULL - FIXED(1));
+    assert_int_equal(r->ram.car[1].health, FULL - FIX(1));
     run(r, STEPS_A_SECOND / 4);
-    assert_int_equal(r->ram.car[1].health, FULL - FIXED(2));
+    assert_int_equal(r->ram.car[1].health, FULL - FIX(2));
 }
 
 static void a_rammer_dies_of_its_self_damage_and_is_then_skipped(void **fixture)
 {
     race *r = *fixture;
     pod_ram_settings *rammer = &r->ram.car[0].settings;
-    rammer->min_closing_speed = FIXED(6);
-    rammer->speed_scaling = FIXED(0.5);
-    rammer->self_damage = FIXED(150);
+    rammer->min_closing_speed = FIX(6);
+    rammer->speed_scaling = FIX(0.5);
+    rammer->self_damage = FIX(150);
     park(r, 0, 16, 0);
-    r->state.car[0].velocity.x = FIXED(18);
+    r->state.car[0].velocity.x = FIX(18);
     run(r, 2 * STEPS_A_SECOND);
     const pod_event hit = only(r, POD_RAM_EVENT_LANDED, 1);
-    assert_in_range(hit.amount, FIXED(17.8), FIXED(18));
-    assert_in_range(hit.normal.x, FIXED(6.9), FIXED(7));
-    assert_int_equal(hit.normal.y, FIXED(150));
+    assert_in_range(hit.amount, FIX(17.8), FIX(18));
+    assert_in_range(hit.normal.x, FIX(6.9), FIX(7));
+    assert_int_equal(hit.normal.y, FIX(150));
     assert_int_equal(r->ram.car[1].health, FULL - hit.normal.x);
     assert_int_equal(only(r, POD_EVENT_HARM, 0).amount, FULL);
     assert_int_equal(only(r, POD_RAM_EVENT_OUT, 0).other, 0);
     assert_int_equal(r->ram.damager[1].hits, 0);
-    assert_true(r->state.car[0].position.x < FIXED(18));
+    assert_true(r->state.car[0].position.x < FIX(18));
 }
 
 static void neither_a_first_sight_nor_a_put_back_is_speed(void **fixture)
 {
     race *r = *fixture;
-    r->ram.car[0].settings.min_closing_speed = FIXED(6);
+    r->ram.car[0].settings.min_closing_speed = FIX(6);
     park(r, 0, 18, 0);
-    r->state.car[0].velocity.x = FIXED(18);
+    r->state.car[0].velocity.x = FIX(18);
     run(r, 1);
     assert_int_equal(only(r, POD_RAM_EVENT_BLOCKED, 1).amount, POD_RAM_TOO_SLOW * POD_ONE);
     park(r, 0, 38, 0);
@@ -210,7 +197,7 @@ static int32_t contacts_in_a_shunt(race *r, int32_t solid, pod_fixed health_ahea
 {
     pod_rule_set_start(rules(), r->world, &r->state, &r->ram);
     r->state.frame_time = pod_frame_time(1000 / STEPS_A_SECOND);
-    r->state.car[0].velocity.x = FIXED(25);
+    r->state.car[0].velocity.x = FIX(25);
     r->ram.solid = solid;
     r->ram.car[1].health = health_ahead;
     run(r, STEPS_A_SECOND);
@@ -228,50 +215,18 @@ static void only_solid_cars_in_play_bounce(void **fixture)
     assert_true(contacts_in_a_shunt(*fixture, 1, FULL) > 0);
 }
 
-static void every_word_is_named_once_and_starts_in_range(void **fixture)
-{
-    const race *r = *fixture;
-    int32_t values[STATE_WORDS];
-    int32_t names[STATE_WORDS] = {0};
-    memcpy(values, &r->ram, sizeof values);
-    for (size_t i = 0; i < rules()->word_count; i++) {
-        const pod_rule_word *word = &rules()->words[i];
-        for (int32_t car = 0; car < (word->stride ? POD_MAX_CARS : 1); car++) {
-            const int32_t at = word->offset + car * word->stride;
-            assert_true(at < STATE_WORDS);
-            names[at]++;
-            assert_true(!word->is_setting || (values[at] >= word->low && values[at] <= word->high));
-            assert_true(word->full == 0 || values[at] == word->full);
-        }
-    }
-    for (int32_t at = 0; at < STATE_WORDS; at++) {
-        assert_int_equal(names[at], 1);
-    }
-}
-
-/* Half of the words are 0 or extreme, so that sums overflow. */
-static void fill_with_garbage(void *memory, size_t size, uint32_t *seed)
-{
-    static const uint32_t edges[] = {0, 0, 0, 0, 1, UINT32_MAX, INT32_MAX, 0x80000000U};
-    for (size_t at = 0; at < size; at += sizeof *seed) {
-        *seed = *seed * 1664525U + 1013904223U;
-        const uint32_t word = *seed >> 31 ? edges[*seed >> 28 & 7] : *seed * 2654435761U;
-        memcpy((char *)memory + at, &word, sizeof word);
-    }
-}
-
 static void any_state_steps_repeatably_and_never_heals(void **fixture)
 {
     race *r = *fixture;
     const pod_state sound = r->state;
-    uint32_t seed = 1;
+    rng source = {1};
     int32_t hurt = 0;
     for (int32_t round = 0; round < 2000; round++) {
         r->state = sound;
         if (round % 2) {
-            fill_with_garbage(&r->state, sizeof r->state, &seed);
+            spoil(&r->state, sizeof r->state, 1, &source);
         }
-        fill_with_garbage(&r->ram, sizeof r->ram, &seed);
+        spoil(&r->ram, sizeof r->ram, 1, &source);
         for (int32_t car = 0; car < CARS; car++) { /* or few could be hit */
             park(r, car, car, 30);
             r->ram.car[car].tag = r->ram.car[car].settings.target_tag = r->ram.mine.target_tag;
@@ -305,7 +260,6 @@ int main(void)
         RACE_TEST(a_rammer_dies_of_its_self_damage_and_is_then_skipped),
         RACE_TEST(neither_a_first_sight_nor_a_put_back_is_speed),
         RACE_TEST(only_solid_cars_in_play_bounce),
-        RACE_TEST(every_word_is_named_once_and_starts_in_range),
         RACE_TEST(any_state_steps_repeatably_and_never_heals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

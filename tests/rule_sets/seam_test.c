@@ -1,19 +1,20 @@
-/* The seam, with a rule set of the test's own; and the props that a level places. */
-#include "tests/support/testing.h"
+/* The seam, with a rule set of the test's own; every set's words; and a level's props. */
+#include "emu/base/bytes.h"
+#include "emu/base/memory.h"
+#include "tests/support/arena.h"
 
-#include <podphys/podphys.h>
+#include <stdlib.h>
 
 #define METRES(n) ((n)*POD_ONE)
+
+enum {
+    PROPS_POSITION = 12 + 2 * 10 /* a word of the level's header */
+};
 
 /* Two cars in line on a wide road, the first rolling towards the second. */
 static pod_world *world_with(const pod_prop *props, size_t count)
 {
-    const pod_face road = {{{METRES(-99), METRES(-99), 0},
-                            {METRES(99), METRES(-99), 0},
-                            {METRES(99), METRES(99), 0},
-                            {METRES(-99), METRES(99), 0}},
-                           4,
-                           0};
+    const pod_face road = arena_road(-99, -99, 99, 99, 0);
     pod_car cars[2] = {pod_default_car(), pod_default_car()};
     cars[0].velocity.x = METRES(10);
     cars[1].position.x = METRES(8);
@@ -25,16 +26,7 @@ static pod_world *world_with(const pod_prop *props, size_t count)
     plan.road_count = 1;
     plan.props = props;
     plan.prop_count = count;
-    pod_level level;
-    pod_error error;
-    assert_ok(pod_level_build(&plan, &level, &error), error);
-    pod_world_def def = pod_default_world_def();
-    def.level = level.bytes;
-    def.level_size = level.size;
-    pod_world *world = pod_world_create(&def, &error);
-    assert_ok(world, error);
-    pod_level_free(&level);
-    return world;
+    return arena_world(&plan);
 }
 
 static void give_effect(const pod_sim *sim, const void *own, int32_t car, pod_handling *effect)
@@ -84,6 +76,40 @@ static void each_effect_reaches_the_drive_model_and_leaves_no_mark(void **unused
     assert_int_equal(drive_under(&set, (pod_handling){.in_play = false}).position.x, 0);
 }
 
+static void check_words(const pod_rule_set *set, const pod_world *world)
+{
+    static pod_state state;
+    const size_t count = set->state_size / sizeof(int32_t);
+    int32_t *own = allocate(count, sizeof *own);
+    int32_t *names = allocate(count, sizeof *names);
+    pod_rule_set_start(set, world, &state, own);
+    for (size_t i = 0; i < set->word_count; i++) {
+        const pod_rule_word *word = &set->words[i];
+        for (size_t car = 0; car < (word->stride ? POD_MAX_CARS : 1); car++) {
+            const size_t at = word->offset + car * word->stride;
+            assert_true(at < count);
+            names[at]++;
+            assert_true(!word->is_setting || (own[at] >= word->low && own[at] <= word->high));
+            assert_true(word->full == 0 || own[at] == word->full);
+        }
+    }
+    for (size_t at = 0; at < count; at++) {
+        assert_int_equal(names[at], 1);
+    }
+    free(names);
+    free(own);
+}
+
+static void every_set_names_each_word_once_and_starts_it_in_range(void **unused)
+{
+    (void)unused;
+    pod_world *world = world_with(NULL, 0);
+    for (size_t i = 0; pod_rule_set_at(i); i++) {
+        check_words(pod_rule_set_at(i), world);
+    }
+    pod_world_destroy(world);
+}
+
 static void count_near(void *user, const pod_prop *prop)
 {
     *(int32_t *)user += prop->position.x == METRES(50);
@@ -109,11 +135,49 @@ static void props_are_found_by_kind_and_by_place(void **unused)
     pod_world_destroy(world);
 }
 
+/* The level sorts them by kind, which must not show in the error. */
+static void a_bad_prop_is_named_by_the_callers_number(void **unused)
+{
+    (void)unused;
+    pod_prop props[] = {{.kind = POD_PROP_MINE, .radius = -1}, {.kind = POD_PROP_OIL}};
+    pod_level_def plan = arena_def(1);
+    plan.props = props;
+    plan.prop_count = COUNT_OF(props);
+    pod_level level;
+    pod_error error;
+    assert_false(pod_level_build(&plan, &level, &error));
+    assert_contains(error.text, "prop 0: radius is -1");
+    props[0] = (pod_prop){.kind = 0};
+    assert_false(pod_level_build(&plan, &level, &error));
+    assert_contains(error.text, "prop 0: kind is 0, but must be 1 to 7");
+}
+
+static void a_level_whose_props_are_out_of_order_is_refused(void **unused)
+{
+    (void)unused;
+    const pod_prop props[] = {{.kind = POD_PROP_ROCK}, {.kind = POD_PROP_OIL}};
+    pod_level_def plan = arena_def(1);
+    plan.props = props;
+    plan.prop_count = COUNT_OF(props);
+    pod_level level;
+    pod_error error;
+    assert_ok(pod_level_build(&plan, &level, &error), error);
+    const size_t first_prop = load_u32(level.bytes + PROPS_POSITION * sizeof(int32_t));
+    store_u32(level.bytes + first_prop * sizeof(int32_t), POD_PROP_MINE);
+    const pod_world_def def = {level.bytes, level.size, pod_default_rules()};
+    assert_null(pod_world_create(&def, &error));
+    assert_contains(error.text, "prop 1 is out of order");
+    pod_level_free(&level);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_effect_reaches_the_drive_model_and_leaves_no_mark),
+        cmocka_unit_test(every_set_names_each_word_once_and_starts_it_in_range),
         cmocka_unit_test(props_are_found_by_kind_and_by_place),
+        cmocka_unit_test(a_bad_prop_is_named_by_the_callers_number),
+        cmocka_unit_test(a_level_whose_props_are_out_of_order_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

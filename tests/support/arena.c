@@ -54,7 +54,7 @@ pod_level_def arena_def(size_t cars)
     return def;
 }
 
-arena *arena_open(const pod_level_def *def)
+pod_world *arena_world(const pod_level_def *def)
 {
     pod_error why;
     pod_level level;
@@ -65,7 +65,12 @@ arena *arena_open(const pod_level_def *def)
     pod_world *world = pod_world_create(&world_def, &why);
     pod_level_free(&level);
     assert_ok(world, why);
+    return world;
+}
 
+arena *arena_open(const pod_level_def *def)
+{
+    pod_world *world = arena_world(def);
     arena *a = calloc(1, sizeof *a);
     assert_non_null(a);
     a->world = world;

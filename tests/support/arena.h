@@ -33,7 +33,8 @@ pod_face arena_wall(double x0, double y0, double x1, double y1);
 /* So many arena cars, at rest 10 m apart along y, facing +x. Damage is by sector. */
 pod_level_def arena_def(size_t cars);
 
-/* Fails the test if the level is refused. */
+/* These fail the test if the level is refused. */
+pod_world *arena_world(const pod_level_def *def);
 arena *arena_open(const pod_level_def *def);
 arena *arena_with_cars(size_t cars);
 void arena_close(arena *a);
