@@ -25,11 +25,6 @@ enum {
     NO_EVENT = -1
 };
 
-static size_t after(const draft *sample, size_t from, const char *text)
-{
-    return draft_after_text(sample, draft_find(sample, from, text));
-}
-
 /* Closes the draft. */
 static const char *save(draft *sample)
 {
@@ -44,7 +39,7 @@ static const char *save_with_damage_gates(size_t side)
 {
     static const int32_t events[] = {NO_EVENT, DAMAGE_OFF, DAMAGE_ON, NO_EVENT};
     draft sample = draft_open("FULL.BL4");
-    const size_t gates = after(&sample, sample.part[side == POD_FORWARD ? 0 : 3], "GATES");
+    const size_t gates = draft_find_end(&sample, sample.part[side == POD_FORWARD ? 0 : 3], "GATES");
     assert_int_equal(draft_word(&sample, gates + GATE_EVENT), DAMAGE_ON);
     assert_int_equal(draft_word(&sample, gates + NEXT_EVENT), DAMAGE_OFF);
     draft_set_word(&sample, gates + NEXT_EVENT, (uint32_t)NO_EVENT);
@@ -105,7 +100,7 @@ static double metres_at(const draft *sample, size_t position)
 /* Parks a damaged car at the zone's centre, and gives the time at which it is repaired. */
 static pod_fixed time_of_repair(draft *sample)
 {
-    const size_t centre = after(sample, 0, "REPAIR") + ZONE_HEIGHT - 12;
+    const size_t centre = draft_find_end(sample, 0, "REPAIR") + ZONE_HEIGHT - 12;
     char *car = format_text("[car 0]\ndriver = parked\nposition = %.3f, %.3f, %.3f\n",
                             metres_at(sample, centre), metres_at(sample, centre + 4),
                             metres_at(sample, centre + 8) + 0.7);
@@ -129,7 +124,7 @@ static void a_zone_repairs_in_the_time_that_the_file_gives(void **unused)
     draft sample = draft_open("FULL.BL4");
     assert_near(time_of_repair(&sample), 4, 0.1);
     sample = draft_open("FULL.BL4");
-    draft_set_word(&sample, after(&sample, 0, "REPAIR") + REPAIR_SECONDS, POD_ONE);
+    draft_set_word(&sample, draft_find_end(&sample, 0, "REPAIR") + REPAIR_SECONDS, POD_ONE);
     assert_near(time_of_repair(&sample), 1, 0.1);
 }
 
@@ -138,7 +133,7 @@ static void corners_may_come_in_any_order(void **unused)
     (void)unused;
     for (size_t first = 0; first < 3; first++) {
         draft sample = draft_open("FULL.BL4");
-        const size_t corner = after(&sample, 0, "REPAIR") + ZONE_CORNERS + first * 12;
+        const size_t corner = draft_find_end(&sample, 0, "REPAIR") + ZONE_CORNERS + first * 12;
         for (size_t at = corner; at < corner + 12; at += 4) {
             const uint32_t word = draft_word(&sample, at);
             draft_set_word(&sample, at, draft_word(&sample, at + 12));

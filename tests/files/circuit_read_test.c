@@ -5,11 +5,6 @@
 #include <jansson.h>
 #include <stdio.h>
 
-static size_t after(const draft *sample, const char *text)
-{
-    return draft_after_text(sample, draft_find(sample, 0, text));
-}
-
 /* Closes the draft. `warning` is part of the only one, or NULL for none. */
 static pod_circuit *read_draft(draft *sample, const char *warning)
 {
@@ -46,17 +41,29 @@ static json_t *summarise(const pod_circuit *circuit)
         (int)circuit->repair_zone_count, "route_points", (int)forward->route[POD_EASY].point_count);
 }
 
-static void check_reads_as(draft *sample, const char *name, const char *warning)
+static json_t *expected_of(const char *name)
 {
     char key[64];
     snprintf(key, sizeof key, "DATA/BINARY/CIRCUITS/%s", name);
-    json_t *expected = json_load_file(SAMPLE_FOLDER "expected.json", 0, NULL);
-    pod_circuit *circuit = read_draft(sample, warning);
+    json_t *all = json_load_file(SAMPLE_FOLDER "expected.json", 0, NULL);
+    json_t *expected = json_incref(json_object_get(all, key));
+    json_decref(all);
+    return expected;
+}
+
+/* Frees both. */
+static void check_values(pod_circuit *circuit, json_t *expected)
+{
     json_t *found = summarise(circuit);
-    assert_true(json_equal(found, json_object_get(expected, key)));
+    assert_true(json_equal(found, expected));
     json_decref(found);
     json_decref(expected);
     pod_circuit_free(circuit);
+}
+
+static void check_reads_as(draft *sample, const char *name, const char *warning)
+{
+    check_values(read_draft(sample, warning), expected_of(name));
 }
 
 static void samples_give_their_values_under_any_digit(void **state)
@@ -117,9 +124,9 @@ static void three_disputes_in_one_file_are_all_resolved(void **state)
     (void)state;
     draft sample = draft_open("FULL.BL4");
     /* Flat animations without textures: the first has a page, and the second none. */
-    const size_t first = after(&sample, "SIGN");
+    const size_t first = draft_find_end(&sample, 0, "SIGN");
     draft_remove(&sample, first, 12 + 52 + 256 * 256 * 2);
-    draft_remove(&sample, draft_after_text(&sample, draft_find(&sample, first, "SIGN")), 8);
+    draft_remove(&sample, draft_find_end(&sample, first, "SIGN"), 8);
     /* Two entries from a count of 5, rounded down. */
     draft_set_word(&sample, draft_find(&sample, 0, "ANIME SECTEUR") - 4, 5);
     const size_t sounds = draft_find(&sample, 0, "SOUNDS");
@@ -155,14 +162,36 @@ static void the_arcade_edition_is_read_without_its_offsets(void **state)
     check_reads_as(&sample, "FULL.BL4", "arcade edition");
 }
 
+static draft palette_as_variant_6(void)
+{
+    draft sample = draft_open("Palette.BL3");
+    const size_t fog = draft_find(&sample, 0, "HORIZON") - 24;
+    draft_move_back(&sample, fog, 24, draft_find(&sample, 0, "SOUNDS"));
+    sample.variant = 6;
+    return sample;
+}
+
 static void variant_6_has_its_fog_before_its_sounds(void **state)
 {
     (void)state;
-    draft sample = draft_open("Palette.BL3");
-    draft_remove(&sample, draft_find(&sample, 0, "HORIZON") - 24, 24);
-    draft_insert_zeros(&sample, draft_find(&sample, 0, "SOUNDS"), 24);
-    sample.variant = 6;
+    draft sample = palette_as_variant_6();
     check_reads_as(&sample, "Palette.BL3", NULL);
+}
+
+static void variant_8_has_no_name_and_its_animations_before_its_lights(void **state)
+{
+    (void)state;
+    draft sample = palette_as_variant_6();
+    const size_t animations = draft_find(&sample, 0, "ANIMS");
+    const size_t fog = draft_find(&sample, 0, "SOUNDS") - 24;
+    draft_move_back(&sample, animations, fog - animations, draft_find(&sample, 0, "LIGHTS"));
+    draft_remove(&sample, draft_find(&sample, 0, "ANIMS"), sizeof "ANIMS");
+    draft_remove(&sample, draft_find(&sample, 0, "LIGHTS"), sizeof "LIGHTS");
+    draft_remove(&sample, draft_find(&sample, 0, "Biri"), sizeof "Biri");
+    sample.variant = 8;
+    json_t *expected = expected_of("Palette.BL3");
+    json_object_set_new(expected, "name", json_null());
+    check_values(read_draft(&sample, NULL), expected);
 }
 
 static void variant_7_tells_roads_from_walls_by_slope(void **state)
@@ -174,7 +203,7 @@ static void variant_7_tells_roads_from_walls_by_slope(void **state)
     const size_t lights = bare_lights(&sample);
     draft_remove(&sample, lights + 3 * sizeof "NEANT", 24);
     draft_insert_zeros(&sample, lights + 2 * sizeof "NEANT", 24);
-    size_t at = after(&sample, "GROUND") + 12 + 52 + 256 * 256 * 2;
+    size_t at = draft_find_end(&sample, 0, "GROUND") + 12 + 52 + 256 * 256 * 2;
     draft_remove(&sample, at, lights - sizeof "NEANT" - at);
     /* One sector of one vertex, whose faces have no names and no properties. */
     const uint32_t head[] = {0, 1, 1, 0, 0, 0, COUNT_OF(normals), COUNT_OF(normals), 0};
@@ -206,7 +235,7 @@ static void a_damaged_decoration_loses_only_what_lies_behind_it(void **state)
         {"SKY", "sky, offset 0x"},          {"ANIME SECTEUR", "lost with it: the repair zones"}};
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         draft sample = draft_open("FULL.BL4");
-        draft_set_word(&sample, after(&sample, sections[i][0]), 0x7FFFFFFF);
+        draft_set_word(&sample, draft_find_end(&sample, 0, sections[i][0]), 0x7FFFFFFF);
         pod_circuit *circuit = read_draft(&sample, sections[i][1]);
         assert_int_equal(circuit->face_count, 267);
         assert_int_equal(circuit->repair_zone_count, 0);
@@ -250,7 +279,7 @@ static void a_bad_count_or_index_has_its_section_and_offset(void **state)
                  {"NORMAL", sizeof "ROUTE", "forward medium route"}};
     for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
         draft sample = draft_open("FULL.BL4");
-        const size_t at = after(&sample, cases[i / 2].name) + cases[i / 2].distance;
+        const size_t at = draft_find_end(&sample, 0, cases[i / 2].name) + cases[i / 2].distance;
         draft_set_word(&sample, at, i % 2 ? 0x7FFFFFFF : 1000000);
         const pod_file file = draft_encode(&sample);
         char place[64];
@@ -275,7 +304,7 @@ static void a_gate_has_the_effect_of_its_chain(void **state)
                  {-1, {-1, -1}, POD_GATE_PLAIN},    {2, {-1, -1}, POD_GATE_PLAIN}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         draft sample = draft_open("FULL.BL4");
-        const size_t gates = after(&sample, "GATES");
+        const size_t gates = draft_find_end(&sample, 0, "GATES");
         draft_set_word(&sample, gates + GATE_EVENT, (uint32_t)cases[i].first);
         draft_set_word(&sample, gates + EVENTS + 8, (uint32_t)cases[i].next[0]);
         draft_set_word(&sample, gates + EVENTS + 20, (uint32_t)cases[i].next[1]);
@@ -298,7 +327,7 @@ static void a_lap_follows_the_path_graph(void **state)
                  {{{1, 2}, {2, 3}, {3, 4}, {3, 1}}, {0, 1, 2, 3}, 4, "gives no lap"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         draft sample = draft_open("FULL.BL4");
-        const size_t arcs = after(&sample, "GRAPH") + ARCS;
+        const size_t arcs = draft_find_end(&sample, 0, "GRAPH") + ARCS;
         for (size_t arc = 0; arc < 4; arc++) {
             draft_set_word(&sample, arcs + arc * ARC_BYTES, cases[i].arcs[arc][0]);
             draft_set_word(&sample, arcs + arc * ARC_BYTES + 4, cases[i].arcs[arc][1]);
@@ -324,6 +353,7 @@ int main(void)
         cmocka_unit_test(the_arcade_edition_is_read_without_its_offsets),
         cmocka_unit_test(variant_6_has_its_fog_before_its_sounds),
         cmocka_unit_test(variant_7_tells_roads_from_walls_by_slope),
+        cmocka_unit_test(variant_8_has_no_name_and_its_animations_before_its_lights),
         cmocka_unit_test(a_damaged_decoration_loses_only_what_lies_behind_it),
         cmocka_unit_test(a_bad_count_or_index_has_its_section_and_offset),
         cmocka_unit_test(a_gate_has_the_effect_of_its_chain),

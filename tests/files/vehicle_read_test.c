@@ -93,11 +93,28 @@ static void samples_give_their_values_under_any_digit(void **state)
     }
 }
 
+static void variants_6_and_8_are_7_and_9_with_a_palette(void **state)
+{
+    (void)state;
+    static const char *const samples[][2] = {{"cedar.BV7", "Votova C\x9Cur Br\xFBl\xE9"},
+                                             {"dogwood.bv9", "Vuvozeku"}};
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        draft sample = draft_open(samples[i][0]);
+        sample.data.size = draft_find_end(&sample, 0, samples[i][1]); /* the rest is padding */
+        const size_t textures = draft_find_end(&sample, 0, "PAINT");
+        assert_int_equal(draft_word(&sample, textures), 1); /* page */
+        const size_t pixels = textures + 12 + 52 * (size_t)draft_word(&sample, textures + 8);
+        draft_insert_zeros(&sample, pixels, 768 + 256 * 256 - 128 * 128 * 2);
+        sample.variant--;
+        assert_int_equal(check_reads_as(&sample, samples[i][0]), 0);
+    }
+}
+
 static void gouraud_may_have_a_textures_record(void **state)
 {
     (void)state;
     draft sample = draft_open("Gouraud.Bv4");
-    draft_insert_zeros(&sample, draft_after_text(&sample, draft_find(&sample, 0, "GOURAUD")), 8);
+    draft_insert_zeros(&sample, draft_find_end(&sample, 0, "GOURAUD"), 8);
     sample.data.size -= 8; /* of padding, or the file would grow by a block */
     assert_int_equal(check_reads_as(&sample, "Gouraud.Bv4"), 0);
 }
@@ -163,6 +180,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(samples_give_their_values_under_any_digit),
+        cmocka_unit_test(variants_6_and_8_are_7_and_9_with_a_palette),
         cmocka_unit_test(gouraud_may_have_a_textures_record),
         cmocka_unit_test(one_shadow_is_accepted),
         cmocka_unit_test(the_oem_edition_is_named),

@@ -147,6 +147,11 @@ size_t draft_after_text(const draft *file, size_t position)
     return position + 1 + file->data.bytes[position];
 }
 
+size_t draft_find_end(const draft *file, size_t from, const char *text)
+{
+    return draft_after_text(file, draft_find(file, from, text));
+}
+
 void draft_remove(draft *file, size_t position, size_t size)
 {
     uint8_t *at = file->data.bytes + position;
@@ -184,4 +189,11 @@ size_t draft_insert_text(draft *file, size_t position, const char *text)
     const size_t end = draft_insert_zeros(file, position, size);
     memcpy(file->data.bytes + position, stored, size);
     return end;
+}
+
+void draft_move_back(draft *file, size_t position, size_t size, size_t to)
+{
+    draft_insert_zeros(file, to, size);
+    memcpy(file->data.bytes + to, file->data.bytes + position + size, size);
+    draft_remove(file, position + size, size);
 }

@@ -38,11 +38,15 @@ void draft_set_word(draft *file, size_t position, uint32_t value);
 /* The position of the first such str from `from` on, and the position after the str there. */
 size_t draft_find(const draft *file, size_t from, const char *text);
 size_t draft_after_text(const draft *file, size_t position);
+size_t draft_find_end(const draft *file, size_t from, const char *text); /* both in one */
 
 /* These move the parts behind `position`. Those that insert give the position after the insert. */
 void draft_remove(draft *file, size_t position, size_t size);
 size_t draft_insert_zeros(draft *file, size_t position, size_t size);
 size_t draft_insert_word(draft *file, size_t position, uint32_t value);
 size_t draft_insert_text(draft *file, size_t position, const char *text);
+
+/* Moves bytes back to an earlier position of the same part. */
+void draft_move_back(draft *file, size_t position, size_t size, size_t to);
 
 #endif
