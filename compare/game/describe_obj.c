@@ -1,6 +1,8 @@
 /* Wavefront OBJ, with y up as Blender's importer expects. Every object's name is our own. */
 #include "compare/game/describe.h"
 
+#include "emu/base/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -125,20 +127,27 @@ static void put_zone(obj_file *obj, const pod_repair_zone *zone)
     put_prism(obj, corners);
 }
 
-/* Lanes share the route's points, so each is written once. */
+/* Lanes may share points and overlap, so each point and each stretch is written once. */
 static void put_route(obj_file *obj, const pod_route *route)
 {
+    size_t *end_from = allocate(route->point_count, sizeof *end_from); /* of the longest lane */
+    for (size_t i = 0; i < route->lane_count; i++) {
+        const size_t start = route->lanes[i].first_point;
+        const size_t end = start + route->lanes[i].point_count;
+        end_from[start] = end > end_from[start] ? end : end_from[start];
+    }
     const size_t first = obj->vertices + 1;
     for (size_t i = 0; i < route->point_count; i++) {
         put_vertex(obj, point_at(route->points[i]));
     }
-    for (size_t i = 0; i < route->lane_count; i++) {
-        const pod_lane *lane = &route->lanes[i];
-        for (size_t j = 1; j < lane->point_count; j++) {
-            const size_t end = first + lane->first_point + j;
-            fprintf(obj->out, "l %zu %zu\n", end - 1, end);
+    size_t end = 0;
+    for (size_t i = 0; i < route->point_count; i++) {
+        end = end_from[i] > end ? end_from[i] : end;
+        if (i + 1 < end) {
+            fprintf(obj->out, "l %zu %zu\n", first + i, first + i + 1);
         }
     }
+    free(end_from);
 }
 
 static void put_direction(obj_file *obj, const pod_direction *way, const char *name)

@@ -4,6 +4,7 @@
 #include "emu/base/path.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 const char *game_kind_name(pod_file_kind kind)
 {
@@ -48,6 +49,15 @@ void game_print_warnings(const char *path, const pod_warnings *warnings)
     }
 }
 
+void game_suggest_letter_case(const char *typed, problem *why)
+{
+    char *respelt = path_beside("", typed);
+    if (access(typed, F_OK) != 0 && access(respelt, F_OK) == 0) {
+        problem_append(why, ". Did you mean '%s'?", respelt);
+    }
+    free(respelt);
+}
+
 static bool decode(const char *path, const buffer *contents, game_file *file,
                    pod_warnings *warnings, pod_error *error)
 {
@@ -69,17 +79,13 @@ bool game_file_read(const char *path, game_file *file, pod_warnings *warnings, p
     *file = (game_file){0};
     buffer contents = {0};
     if (!file_read(path, POD_MAX_FILE_BYTES, &contents, why)) {
+        game_suggest_letter_case(path, why);
         return false;
     }
     pod_error error = {0};
     const bool ok = decode(path, &contents, file, warnings, &error);
     buffer_free(&contents);
-    if (!ok) {
-        char *cause = game_printable(error.text);
-        problem_set(why, "%s: %s", path, cause);
-        free(cause);
-    }
-    return ok;
+    return ok || fail(why, "%s: %s", path, error.text);
 }
 
 void game_file_free(game_file *file)

@@ -31,6 +31,10 @@ const char *game_kind_name(pod_file_kind kind); /* "vehicle" or "circuit" */
 /* A name from a file, with '?' for each control character. The caller frees it. */
 char *game_printable(const char *text);
 
+/* A path on the command line is exact, as for any program. But copies of the game differ in letter
+ * case, so this adds the spelling that exists to the message, if the typed one does not. */
+void game_suggest_letter_case(const char *typed, problem *why);
+
 /* The path of a vehicle or circuit, which the caller frees, or NULL. `folder` is the game's, or any
  * on the way down to DATA/BINARY/VOITURES or CIRCUITS. `name` is a file's, with or without its
  * extension, or else the name inside one, in any letter case. Variant 4 is preferred, then 3. */

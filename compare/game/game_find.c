@@ -77,7 +77,9 @@ static bool list_files(shelf *found, pod_file_kind kind, problem *why)
 {
     DIR *listing = opendir(found->folder);
     if (!listing) {
-        return fail(why, "%s: cannot open the game folder: %s", found->folder, strerror(errno));
+        problem_set(why, "%s: cannot open the game folder: %s", found->folder, strerror(errno));
+        game_suggest_letter_case(found->folder, why);
+        return false;
     }
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
         const int32_t variant = game_variant(entry->d_name, kind);
@@ -142,11 +144,8 @@ static void explain_miss(const shelf *found, pod_file_kind kind, const char *nam
             suggestion_offer(&nearest, file->inner_name);
         }
     }
-    char *best = nearest.best ? game_printable(nearest.best) : NULL;
-    nearest.best = best;
     problem_set(why, "there is no %s '%s' in %s", game_kind_name(kind), name, found->folder);
     suggestion_append(&nearest, why);
-    free(best);
 }
 
 static void shelf_free(shelf *found)

@@ -122,18 +122,43 @@ static void an_export_spares_game_files(void **unused)
     assert_status(run_podcheck("inspect", other), 0);
 }
 
-static void names_stay_text(void **unused)
+static const char *obj_of(const game_file *file)
 {
-    (void)unused;
-    const pod_vehicle named = {.name = "Br\xC3\xBBl\x1B[2J\xC2\x9B\nv 1 2 3\\"};
-    const game_file file = {.vehicle = keep_until_exit(duplicate(&named, sizeof named))};
     char *obj = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&obj, &size);
     assert_non_null(out);
-    game_file_write_obj(&file, out);
+    game_file_write_obj(file, out);
     fclose(out);
-    assert_contains(keep_until_exit(obj), "# Br\xC3\xBBl?[2J??v 1 2 3\\: a vehicle");
+    return keep_until_exit(obj);
+}
+
+/* Or a small file of many long lanes would fill a disk. */
+static void a_stretch_that_lanes_share_is_exported_once(void **unused)
+{
+    (void)unused;
+    pod_vec points[9] = {{0}};
+    pod_lane lanes[] = {{.first_point = 6, .point_count = 3},
+                        {.first_point = 0, .point_count = 5},
+                        {.first_point = 1, .point_count = 2},
+                        {.first_point = 0, .point_count = 2},
+                        {.first_point = 0, .point_count = 0}};
+    pod_circuit circuit = {0};
+    circuit.direction[POD_FORWARD].route[POD_EASY] = (pod_route){.points = points,
+                                                                 .point_count = COUNT_OF(points),
+                                                                 .lanes = lanes,
+                                                                 .lane_count = COUNT_OF(lanes)};
+    const char *obj = obj_of(&(game_file){.circuit = &circuit});
+    assert_int_equal(find_object(obj, "forward_route_easy").lines, 6);
+    assert_contains(obj, "l 1 2\nl 2 3\nl 3 4\nl 4 5\nl 7 8\nl 8 9\n");
+}
+
+static void names_stay_text(void **unused)
+{
+    (void)unused;
+    pod_vehicle named = {.name = "Br\xC3\xBBl\x1B[2J\xC2\x9B\nv 1 2 3\\"};
+    assert_contains(obj_of(&(game_file){.vehicle = &named}),
+                    "# Br\xC3\xBBl?[2J??v 1 2 3\\: a vehicle");
 }
 
 static void errors_name_the_file(void **unused)
@@ -169,6 +194,18 @@ static void files_are_found_by_any_name(void **unused)
     assert_contains(found("nowhere", POD_FILE_CIRCUIT, "full"), "nowhere: cannot open");
 }
 
+static void a_typed_path_in_the_wrong_case_is_answered_with_the_right_one(void **unused)
+{
+    (void)unused;
+    const run_result result = run_podcheck("inspect", SAMPLES "data/binary/voitures/birch.bv4");
+    assert_status(result, 2);
+    assert_contains(result.err, "Did you mean '" SAMPLES "DATA/BINARY/VOITURES/Birch.bv4'?");
+    assert_contains(found(SAMPLES "data", POD_FILE_VEHICLE, "birch"),
+                    "Did you mean '" SAMPLES "DATA'?");
+    assert_lacks(run_podcheck("inspect", SAMPLES "data/nothing.bv4").err, "Did you mean");
+    assert_lacks(run_podcheck("inspect", SAMPLES "DATA").err, "Did you mean");
+}
+
 static void variant_4_is_preferred_and_then_3(void **unused)
 {
     (void)unused;
@@ -190,9 +227,11 @@ int main(void)
         cmocka_unit_test(a_vehicle_exports_upright),
         cmocka_unit_test(a_circuit_exports_upright),
         cmocka_unit_test(an_export_spares_game_files),
+        cmocka_unit_test(a_stretch_that_lanes_share_is_exported_once),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(errors_name_the_file),
         cmocka_unit_test(files_are_found_by_any_name),
+        cmocka_unit_test(a_typed_path_in_the_wrong_case_is_answered_with_the_right_one),
         cmocka_unit_test(variant_4_is_preferred_and_then_3),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
