@@ -9,7 +9,7 @@ static json_t *texts_json(const text_list *list)
     return array;
 }
 
-static json_t *coverage_json(const profile_fit *fit, const coverage *bound)
+static json_t *share_json(const profile_fit *fit, const port_share *bound)
 {
     if (!fit->opened) {
         return json_null();
@@ -26,8 +26,8 @@ static json_t *profile_json(const file_finding *found)
     }
     return json_pack("{s:o, s:b, s:b, s:o, s:o, s:o}", "path", json_text(found->profile_path),
                      "fits", fit->faults.count == 0, "untried", fit->untried, "faults",
-                     texts_json(&fit->faults), "routines", coverage_json(fit, &fit->routines),
-                     "fields", coverage_json(fit, &fit->fields));
+                     texts_json(&fit->faults), "routines", share_json(fit, &fit->routines),
+                     "fields", share_json(fit, &fit->fields));
 }
 
 static json_t *sections_json(const pe_image *image)

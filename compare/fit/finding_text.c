@@ -83,7 +83,7 @@ static void print_image(const file_finding *found)
     print_imports(image);
 }
 
-static void print_coverage(const char *what, const coverage *bound)
+static void print_share(const char *what, const port_share *bound)
 {
     const text_list *lacking = &bound->lacking;
     printf("  %-11s %s", what, with_commas(bound->total - lacking->count).text);
@@ -113,13 +113,38 @@ static void print_fit(const char *profile_path, const profile_fit *fit)
     if (fit->faults.count > 0) {
         return;
     }
-    print_coverage("routines", &fit->routines);
-    print_coverage("fields", &fit->fields);
+    print_share("routines", &fit->routines);
+    print_share("fields", &fit->fields);
     if (!fit->has_identity) {
         printf("It has no [identity], so nothing ties it to this build.\n");
     }
     if (fit->untried) {
         printf("It is marked as untried: nobody has run it against this build.\n");
+    }
+}
+
+static void print_word(const char *before, const char *text)
+{
+    char *word = shell_word(text);
+    printf("%s", before);
+    print_text(word);
+    free(word);
+}
+
+/* The steps of notes/your-own-copy.md: find routines, and then record calls of them. */
+static void print_next(const file_finding *found)
+{
+    if (!found->fit.binds_routines) {
+        print_word("\nNext: podcheck scan ", found->path);
+        printf("\n");
+    } else if (found->image.is_dll) { /* which cannot be instrumented */
+        print_word("\nNext: podcheck call ", found->path);
+        print_word(" ROUTINE ARG... --profile ", found->profile_path);
+        printf(" --save calls.podtrace\n");
+    } else {
+        print_word("\nNext: podcheck instrument ", found->path);
+        print_word(" --profile ", found->profile_path);
+        printf(" -o LOGGED.EXE\n");
     }
 }
 
@@ -133,12 +158,7 @@ void file_finding_print(const file_finding *found)
     } else {
         printf("\nNo profile that comes with podcheck is for this file.\n");
     }
-    if (!found->profile_path ||
-        (found->fit.faults.count == 0 && found->fit.routines.lacking.count > 0)) {
-        char *word = shell_word(found->path);
-        printf("\nNext: podcheck scan ");
-        print_text(word);
-        printf("\n");
-        free(word);
+    if (found->fit.faults.count == 0 && !found->fit.runs_races) {
+        print_next(found);
     }
 }

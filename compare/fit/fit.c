@@ -145,10 +145,20 @@ static void list_lacking(profile_fit *fit, const program *opened, const port_lib
     port_close(running);
 }
 
+static bool runs_races(const program *opened)
+{
+    const profile *parsed = program_profile(opened);
+    bool loads_level = false;
+    for (size_t i = 0; i < parsed->start_call_count; i++) {
+        loads_level = loads_level || parsed->start_calls[i].needs_level;
+    }
+    return loads_level && program_find_routine(opened, "step") != NO_ROUTINE;
+}
+
 /* For a profile that did not open, another build is the first thing to rule out. */
 static void explain_closed(profile_fit *fit, const program_def *def, const problem *why)
 {
-    problem first;
+    problem first = *why;
     program_close(program_open(def, &first));
     add_fault(fit, &first);
     if (strcmp(first.text, why->text) != 0) {
@@ -170,6 +180,8 @@ profile_fit fit_profile(const program_def *def, const port_library *library)
     fit.opened = true;
     fit.untried = program_identify(opened)->untried;
     fit.has_identity = profile_has_identity(program_profile(opened));
+    fit.binds_routines = program_routine_count(opened) > 0;
+    fit.runs_races = runs_races(opened);
     check_program(&fit, opened, library);
     list_lacking(&fit, opened, library);
     program_close(opened);

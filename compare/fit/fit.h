@@ -12,15 +12,17 @@ typedef struct {
 typedef struct {
     uint32_t total; /* in the port */
     text_list lacking;
-} coverage;
+} port_share;
 
 typedef struct {
     text_list faults; /* each with its place; none if the profile fits */
     bool opened;      /* if not, a fault says why, and the rest is empty */
     bool untried;
     bool has_identity;
-    coverage routines;
-    coverage fields; /* a car's count once */
+    bool binds_routines; /* any at all, whether or not the port has them */
+    bool runs_races;     /* it loads a level and binds the step, so it needs no live game */
+    port_share routines;
+    port_share fields; /* a car's count once */
 } profile_fit;
 
 profile_fit fit_profile(const program_def *def, const port_library *library);

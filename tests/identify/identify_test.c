@@ -189,6 +189,23 @@ static void test_misfits_are_reported(void **state)
                   0);
 }
 
+static void test_next_step_follows_the_profile(void **state)
+{
+    (void)state;
+    const char *game = saved("game.exe", plain_program());
+    assert_contains(run_podcheck("identify", game).out, "Next: podcheck scan ");
+    assert_contains(run_podcheck("identify", "--profile", profile_with("")).out,
+                    "Next: podcheck scan ");
+    const char *bound = profile_with("[routine f]\naddress = 0x401000\n");
+    assert_contains(run_podcheck("identify", "--profile", bound).out, "Next: podcheck instrument ");
+
+    buffer library = plain_program();
+    library.bytes[BUILT_PE_HEADER + 23] |= 0x20; /* IMAGE_FILE_DLL */
+    assert_contains(run_podcheck("identify", saved("game.dll", library), "--profile", bound).out,
+                    "Next: podcheck call ");
+    assert_lacks(run_podcheck("identify", built_path("standin.exe")).out, "Next:");
+}
+
 static void test_symbols_keep_their_case(void **state)
 {
     (void)state;
@@ -239,6 +256,7 @@ int main(void)
         cmocka_unit_test(test_folder_is_searched_in_any_case),
         cmocka_unit_test(test_other_kinds_are_named),
         cmocka_unit_test(test_misfits_are_reported),
+        cmocka_unit_test(test_next_step_follows_the_profile),
         cmocka_unit_test(test_symbols_keep_their_case),
         cmocka_unit_test(test_published_identity_is_recognised),
         cmocka_unit_test(test_damaged_resources_stay_in_the_file),
