@@ -6,30 +6,38 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum {
+    WORD_BYTES = 4
+};
+
 static void add_word(watchlist *list, uint32_t address, const field *described)
 {
+    if (table_get(&list->word_at, address) != 0) {
+        return;
+    }
     const layout *words = original_layout(list->guest);
-    const uint32_t size = described != NULL ? described->bits / 8U : 4;
+    const uint32_t size = described != NULL ? described->bits / 8U : WORD_BYTES;
     const uint32_t group = described != NULL ? (uint32_t)(described - words->fields)
                                              : LAYOUT_MAX_FIELDS + (uint32_t)list->word_count;
     *APPEND(list->words, list->word_count) =
         (watched_word){.address = address, .size = size, .described = described, .group = group};
-    for (uint32_t i = 0; i < size; i++) {
-        table_set(&list->word_of_byte, address + i, (uint32_t)list->word_count);
-    }
+    table_set(&list->word_at, address, (uint32_t)list->word_count);
+    const uint64_t end = (uint64_t)address + size;
+    list->end = end > list->end ? end : list->end;
 }
 
 static bool add_fields(watchlist *list, const char *pattern, problem *why)
 {
     const layout *words = original_layout(list->guest);
-    const size_t count_before = list->word_count;
+    bool found = false;
     for (uint32_t word = 0; word < layout_word_count(words); word++) {
         const uint32_t address = original_word_address(list->guest, word);
         if (address != 0 && layout_selects(words, pattern, word)) {
             add_word(list, address, layout_field_of(words, word));
+            found = true;
         }
     }
-    return list->word_count > count_before ||
+    return found ||
            fail(why, "'%s' is held by the harness, and is not in the original's memory", pattern);
 }
 
@@ -40,7 +48,7 @@ static bool add_address(watchlist *list, const address_path *path, problem *why)
     if (!address_follow(path, cpu, 0, &address, why)) {
         return false;
     }
-    if (machine_memory(cpu, address, 4) == NULL) {
+    if (machine_memory(cpu, address, WORD_BYTES) == NULL) {
         return fail(why, "0x%X is outside the original's memory", address);
     }
     const uint32_t word = original_word_at(list->guest, address);
@@ -123,15 +131,17 @@ static void count_hit(watchlist *list, const data_access *access, uint32_t index
     }
 }
 
+/* Typed addresses may overlap, so one byte can be part of several words. */
 static void visit_words(watchlist *list, const data_access *access, bool complete)
 {
-    uint32_t last = 0;
-    for (uint32_t i = 0; i < access->size; i++) {
-        const uint32_t number = table_get(&list->word_of_byte, access->address + i);
-        if (number == 0 || number == last) {
+    if (access->address >= list->end) { /* as most are, being of the stack */
+        return;
+    }
+    for (int64_t offset = 1 - WORD_BYTES; offset < access->size; offset++) {
+        const uint32_t number = table_get(&list->word_at, access->address + (uint32_t)offset);
+        if (number == 0 || offset + list->words[number - 1].size <= 0) {
             continue;
         }
-        last = number;
         if (complete) {
             count_hit(list, access, number - 1);
         } else {
@@ -159,6 +169,6 @@ void watchlist_free(watchlist *list)
 {
     free(list->words);
     free(list->hits);
-    table_free(&list->word_of_byte);
+    table_free(&list->word_at);
     table_free(&list->hit_of_instruction);
 }

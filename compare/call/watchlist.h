@@ -33,10 +33,11 @@ typedef struct {
     const original *guest;
     watched_word *words;
     size_t word_count;
+    uint64_t end;    /* of the highest word */
     watch_hit *hits; /* in the order of their first access */
     size_t hit_count;
-    address_table word_of_byte;
-    address_table hit_of_instruction;
+    address_table word_at;            /* 1 + the index of the word that starts there */
+    address_table hit_of_instruction; /* 1 + the index of its latest hit */
 } watchlist;
 
 /* Adds a typed list of fields, patterns, symbols and addresses, separated by commas. */

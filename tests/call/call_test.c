@@ -123,6 +123,18 @@ static void watch_counts_accesses_in_a_call_and_in_steps(void **state)
     assert_status(run_podcheck("watch", "positon", shunt_trace()), 2);
 }
 
+static void watch_takes_a_word_once_and_sees_those_that_overlap(void **state)
+{
+    (void)state;
+    json_t *got = printed_json(run_podcheck(
+        "watch", "total+1,total,total+4,total", scratch_path("sample.exe"), "sum", "words:0x100",
+        "1", "--symbols", scratch_path("sample.map"), "--convention", "watcom", "--json"));
+    assert_int_equal(member_integer(got, "words_watched"), 3);
+    assert_int_equal(json_array_size(member(got, "accesses")), 6); /* total+4 has none */
+    assert_int_equal(member_integer(got, "accesses.2.after"), 0x100);
+    assert_int_equal(member_integer(got, "accesses.3.after"), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -132,6 +144,7 @@ int main(void)
         cmocka_unit_test(a_snapshot_is_called_over_and_follows_the_trace),
         cmocka_unit_test(a_saved_call_on_a_car_verifies_and_can_be_watched),
         cmocka_unit_test(watch_counts_accesses_in_a_call_and_in_steps),
+        cmocka_unit_test(watch_takes_a_word_once_and_sees_those_that_overlap),
     };
     return cmocka_run_group_tests(tests, build_sample, NULL);
 }
