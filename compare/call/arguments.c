@@ -169,9 +169,7 @@ static bool take_argument(const typed_argument *given, const parameter *describe
     }
     arg->value = given->kind == ARG_BUFFER ? 1 : given->value;
     arg->data.size = 0;
-    if (given->data.size > 0) {
-        buffer_add(&arg->data, given->data.bytes, given->data.size);
-    }
+    buffer_add(&arg->data, given->data.bytes, given->data.size);
     return true;
 }
 

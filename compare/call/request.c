@@ -1,14 +1,11 @@
 #include "compare/call/request.h"
 
+#include "emu/identify/identify.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    WATCOM_LINKER_MAJOR = 2,
-    WATCOM_LINKER_MINOR = 18
-};
 
 static bool find_address(const program *source, const char *routine, uint32_t *address,
                          problem *why)
@@ -78,9 +75,7 @@ static call_convention usual_convention(const program *source, uint32_t address)
             return exported->name[0] == '@' ? CALL_FASTCALL : CALL_STDCALL;
         }
     }
-    return image->linker_major == WATCOM_LINKER_MAJOR && image->linker_minor == WATCOM_LINKER_MINOR
-               ? CALL_WATCOM
-               : CALL_CDECL;
+    return linked_by_watcom(image) ? CALL_WATCOM : CALL_CDECL;
 }
 
 bool request_aim(call_request *request, const program *source, const char *routine, problem *why)

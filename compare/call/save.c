@@ -23,11 +23,11 @@ bool saved_call_begin(saved_call *kept, const call_request *request, const scene
 {
     if (request->declared != NULL) {
         kept->routine = *request->declared;
+    } else if (!arguments_signature(&request->arguments, request->name, &kept->routine, why)) {
+        return fail_at(why, "cannot save this call");
     }
     read_state(stage, &kept->entry);
-    return ((request->declared != NULL ||
-             arguments_signature(&request->arguments, request->name, &kept->routine, why)) &&
-            arguments_to_frame(&request->arguments, &kept->routine, &kept->entry, why)) ||
+    return arguments_to_frame(&request->arguments, &kept->routine, &kept->entry, why) ||
            fail_at(why, "cannot save this call");
 }
 
@@ -155,8 +155,8 @@ static bool extend_trace(saved_call *kept, const char *path, const trace_header 
     }
     header.routines = routines;
     header.routine_count += routine == header.routine_count;
-    header.snapshot_path =
-        added->snapshot_path; /* the writer refuses other contents by that name */
+    /* The writer refuses other contents under the same name. */
+    header.snapshot_path = added->snapshot_path;
     kept->entry.routine = kept->exit.routine = routine;
     const bool written = write_trace(kept, path, &header, old, why);
     free(routines);

@@ -36,12 +36,14 @@ static bool open_trace(scene *stage, const char *path, problem *why)
     if (stage->snapshot_path[0] == '\0') {
         stage->snapshot_path = header->snapshot_path;
     }
-    return header->source == RAN_ON_PORT || header->stand_in ||
-           !program_identify(stage->source)->stand_in ||
-           fail(
-               why,
-               "%s: it was recorded from %s, not from the stand-in. Give that original's --profile",
-               path, header->image_name);
+    const bool of_another = header->source != RAN_ON_PORT && !header->stand_in;
+    if (of_another && program_identify(stage->source)->stand_in) {
+        return fail(why,
+                    "%s: it was recorded from %s, not from the stand-in. Give that original's "
+                    "--profile",
+                    path, header->image_name);
+    }
+    return true;
 }
 
 static bool wire_trace(scene *stage, const char *path, problem *why)
@@ -68,9 +70,10 @@ run_status scene_open(scene *stage, program *source, const char *snapshot_path,
         return RUN_REFUSED;
     }
     const run_status status = start_guest(stage, why);
-    return status != RUN_OK || trace_path == NULL || wire_trace(stage, trace_path, why)
-               ? status
-               : RUN_REFUSED;
+    if (status == RUN_OK && trace_path != NULL && !wire_trace(stage, trace_path, why)) {
+        return RUN_REFUSED;
+    }
+    return status;
 }
 
 void scene_close(scene *stage)

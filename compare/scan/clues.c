@@ -126,7 +126,7 @@ static bool read_routine(const clue_book *book, ini_section *section, sought_rou
             routine->touches = entry->value;
         } else {
             clue *added = APPEND(routine->clues, routine->clue_count);
-            added->says = entry->key;
+            added->says = entry->typed_key;
             if (!parse_clue(book, entry->value, added, why)) {
                 return ini_blame(&book->file, entry, why);
             }
@@ -155,6 +155,15 @@ static bool read_constants(clue_book *book, ini_section *section, problem *why)
     return true;
 }
 
+static bool read_number(const ini_entry *entry, int64_t low, int64_t high, uint32_t *number,
+                        problem *why)
+{
+    int64_t value = 0;
+    const bool parsed = parse_integer(entry->value, low, high, &value, why);
+    *number = (uint32_t)value;
+    return parsed;
+}
+
 static bool read_record_key(const ini_entry *entry, sought_record *record, problem *why)
 {
     if (strcmp(entry->key, "marker") == 0) {
@@ -164,13 +173,13 @@ static bool read_record_key(const ini_entry *entry, sought_record *record, probl
     if (strcmp(entry->key, "marker_value") == 0) {
         return parse_range(entry->value, &record->marker_low, &record->marker_high, why);
     }
-    const bool is_count = strcmp(entry->key, "count") == 0;
-    uint32_t *place = strcmp(entry->key, "stride") == 0 ? &record->stride : &record->marker_offset;
-    int64_t value = 0;
-    const bool parsed =
-        parse_integer(entry->value, is_count, is_count ? MAX_RECORDS : MAX_STRIDE, &value, why);
-    *(is_count ? &record->count : place) = (uint32_t)value;
-    return parsed;
+    if (strcmp(entry->key, "marker_offset") == 0) {
+        return read_number(entry, 0, MAX_STRIDE, &record->marker_offset, why);
+    }
+    if (strcmp(entry->key, "stride") == 0) {
+        return read_number(entry, 0, MAX_STRIDE, &record->stride, why);
+    }
+    return read_number(entry, 1, MAX_RECORDS, &record->count, why);
 }
 
 static bool read_record(clue_book *book, ini_section *section, problem *why)

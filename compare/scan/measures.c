@@ -10,18 +10,6 @@ const char *const measure_names[MEASURE_COUNT] = {
     "halves",       "x87_adds",   "x87_multiplies",  "x87_divides", "x87_stores",
 };
 
-const code_function *working_part(const analysis *code, uint32_t function)
-{
-    const uint32_t body = code->functions[function].body;
-    return &code->functions[body != NO_INDEX ? body : function];
-}
-
-uint32_t entry_part(const analysis *code, uint32_t function)
-{
-    const uint32_t thunk = code->functions[function].thunk;
-    return thunk != NO_INDEX ? thunk : function;
-}
-
 /* A block's part in the walk of one function. */
 typedef struct {
     const code_function *owner;

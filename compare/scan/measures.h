@@ -32,10 +32,4 @@ typedef struct {
 /* One for each function. A thunk has its body's, and its own callers. The caller frees them. */
 measures *measure_functions(const analysis *code);
 
-/* The function that does the work: a thunk's body, or else the function itself. */
-const code_function *working_part(const analysis *code, uint32_t function);
-
-/* The function that callers call: a body's thunk, or else the function itself. */
-uint32_t entry_part(const analysis *code, uint32_t function);
-
 #endif

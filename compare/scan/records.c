@@ -1,8 +1,8 @@
 /* Finds records: from the code that steps through them, and from their markers in a snapshot. */
-#include "compare/scan/measures.h"
 #include "compare/scan/scan.h"
 #include "emu/base/bytes.h"
 #include "emu/base/memory.h"
+#include "emu/base/sort.h"
 
 #include <stdlib.h>
 
@@ -58,12 +58,6 @@ static bool list_addresses(const analysis *code, const code_function *function, 
     return strides;
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 static uint32_t votes_of(const scan *job, uint32_t function)
 {
     const uint32_t entry = job->code->functions[entry_part(job->code, function)].entry;
@@ -89,9 +83,7 @@ static index_list gather_votes(const scan *job, uint32_t stride)
         }
         free(addresses.items);
     }
-    if (votes.count > 0) {
-        qsort(votes.items, votes.count, sizeof *votes.items, by_value);
-    }
+    sort_words(votes.items, votes.count);
     return votes;
 }
 
@@ -183,7 +175,8 @@ static void find_writers(const analysis *code, record_finding *found)
 {
     for (size_t i = 0; i < code->instruction_count; i++) {
         const code_instruction *one = &code->instructions[i];
-        const bool by_offset = one->memory == MEMORY_RELATIVE && one->displacement == found->offset;
+        const bool by_offset = found->offset != NO_INDEX && one->memory == MEMORY_RELATIVE &&
+                               one->displacement == found->offset;
         if (one->writes_memory && one->memory_bytes == 4 &&
             (by_offset || index_list_has(&found->markers, one->displacement))) {
             const index_list *owners = &code->blocks[one->block].functions;

@@ -1,6 +1,7 @@
 /* A scan's findings, as text and as a draft profile. */
 #include "compare/scan/scan.h"
 #include "emu/base/path.h"
+#include "emu/identify/identify.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -8,8 +9,6 @@
 enum {
     LISTED_MARKERS = 6,
     LISTED_WRITERS = 24,
-    WATCOM_LINKER_MAJOR = 2,
-    WATCOM_LINKER_MINOR = 18,
 };
 
 static void print_ranking(const ranking *ranked, const char *margin, FILE *out)
@@ -100,9 +99,7 @@ static void write_identity(const scan *job, const char *image_name, FILE *out)
     if (fits_a_value(image_name)) {
         fprintf(out, "file = \"%s\"\n", image_name);
     }
-    const bool by_watcom =
-        image->linker_major == WATCOM_LINKER_MAJOR && image->linker_minor == WATCOM_LINKER_MINOR;
-    fprintf(out, "convention = watcom%s\n", by_watcom ? "" : " ; a guess");
+    fprintf(out, "convention = watcom%s\n", linked_by_watcom(image) ? "" : " ; a guess");
     fprintf(out, "\n[identity]\nsha256 = %s\nsize = %zu\ntime_stamp = 0x%08X\n", image->sha256,
             image->size, image->time_stamp);
 }

@@ -173,11 +173,13 @@ static void explain(const scorer *work, const sought_routine *routine, routine_f
     }
 }
 
+/* The share of the possible points that the best candidate has. */
 static double fit(const routine_finding *finding)
 {
     return finding->ranked.count > 0 ? finding->ranked.best[0].points / finding->possible : 0;
 }
 
+/* Of two routines that fit one function equally well, the earlier gets it. */
 static bool is_chosen(const scan *job, size_t index)
 {
     const routine_finding *own = &job->routines[index];

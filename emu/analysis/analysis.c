@@ -1,5 +1,6 @@
 #include "emu/analysis/stages.h"
 #include "emu/base/memory.h"
+#include "emu/base/sort.h"
 
 #include <stdlib.h>
 
@@ -8,22 +9,12 @@ void index_list_add(index_list *list, uint32_t item)
     *APPEND(list->items, list->count) = item;
 }
 
-static int by_value(const void *a, const void *b)
-{
-    const uint32_t first = *(const uint32_t *)a;
-    const uint32_t second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
 void index_list_sort(index_list *list)
 {
-    if (list->count == 0) {
-        return;
-    }
-    qsort(list->items, list->count, sizeof *list->items, by_value);
-    size_t kept = 1;
-    for (size_t i = 1; i < list->count; i++) {
-        if (list->items[i] != list->items[kept - 1]) {
+    sort_words(list->items, list->count);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (kept == 0 || list->items[i] != list->items[kept - 1]) {
             list->items[kept++] = list->items[i];
         }
     }
@@ -33,7 +24,7 @@ void index_list_sort(index_list *list)
 bool index_list_has(const index_list *sorted, uint32_t item)
 {
     return sorted->count > 0 &&
-           bsearch(&item, sorted->items, sorted->count, sizeof item, by_value) != NULL;
+           bsearch(&item, sorted->items, sorted->count, sizeof item, compare_words) != NULL;
 }
 
 static code_map span_of_code(const pe_image *image)
@@ -107,7 +98,7 @@ uint32_t analysis_instruction_at(const analysis *code, uint32_t address)
 
 static int against_function(const void *key, const void *item)
 {
-    return by_value(key, &((const code_function *)item)->entry);
+    return compare_words(key, &((const code_function *)item)->entry);
 }
 
 uint32_t analysis_function_at(const analysis *code, uint32_t entry)
@@ -135,4 +126,16 @@ uint32_t analysis_function_around(const analysis *code, uint32_t address)
         }
     }
     return found;
+}
+
+const code_function *working_part(const analysis *code, uint32_t function)
+{
+    const uint32_t body = code->functions[function].body;
+    return &code->functions[body != NO_INDEX ? body : function];
+}
+
+uint32_t entry_part(const analysis *code, uint32_t function)
+{
+    const uint32_t thunk = code->functions[function].thunk;
+    return thunk != NO_INDEX ? thunk : function;
 }

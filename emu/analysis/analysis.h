@@ -109,6 +109,12 @@ uint32_t analysis_instruction_at(const analysis *code, uint32_t address); /* at 
 uint32_t analysis_function_at(const analysis *code, uint32_t entry);
 uint32_t analysis_function_around(const analysis *code, uint32_t address);
 
+/* The function that does the work: a thunk's body, or else the function itself. */
+const code_function *working_part(const analysis *code, uint32_t function);
+
+/* The function that callers call: a body's thunk, or else the function itself. */
+uint32_t entry_part(const analysis *code, uint32_t function);
+
 void index_list_add(index_list *list, uint32_t item);
 void index_list_sort(index_list *list); /* and drops repeats */
 bool index_list_has(const index_list *sorted, uint32_t item);

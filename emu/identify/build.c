@@ -19,6 +19,11 @@ static bool has_section(const pe_image *image, const char *name)
     return false;
 }
 
+bool linked_by_watcom(const pe_image *image)
+{
+    return image->linker_major == 2 && image->linker_minor == 18;
+}
+
 static const char *guess_compiler(const pe_image *image)
 {
     if (has_section(image, "AUTO") || has_section(image, "BEGTEXT") ||

@@ -26,6 +26,9 @@ bool identify_build(const pe_image *image, char *const *profile_paths, size_t pr
                     build_identity *found, problem *why);
 void build_identity_free(build_identity *found);
 
+/* Whether it has the version that Watcom's linker writes, 2.18. */
+bool linked_by_watcom(const pe_image *image);
+
 /* Whether anything suggests that a function starts here: the image calls it, jumps to it, points
  * to it or exports it, or it follows a return or padding. */
 bool looks_like_function_start(const pe_image *image, uint32_t address);

@@ -1,6 +1,7 @@
 #include "emu/snapshot/search.h"
 
 #include "emu/base/bytes.h"
+#include "emu/base/sort.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -95,13 +96,7 @@ static void fold_runs(hit_pattern *hits, uint32_t stride)
     }
 }
 
-static int by_value(const void *a, const void *b)
-{
-    const uint32_t first = *(const uint32_t *)a;
-    const uint32_t second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
+/* A stride is a gap that occurs at least twice. The best starts the most runs. */
 static hit_run best_stride(hit_pattern *hits)
 {
     const size_t count = hits->count;
@@ -112,7 +107,7 @@ static hit_run best_stride(hit_pattern *hits)
             gaps[gap_count++] = hits->addresses[later] - hits->addresses[i];
         }
     }
-    qsort(gaps, gap_count, sizeof *gaps, by_value);
+    sort_words(gaps, gap_count);
 
     hit_run best = {0};
     size_t best_rating = 0;

@@ -90,6 +90,32 @@ static void a_snapshot_gives_cars_health_and_writers(void **state)
     assert_true(has_hurt_wheel);
 }
 
+static void a_marker_at_no_known_offset_has_no_writer_by_offset(void **state)
+{
+    (void)state;
+    /* mov [eax - 1], ecx; ret */
+    buffer file = pe_build(&(pe_recipe){.code = "\x89\x48\xFF\xC3", .code_size = 4});
+    const char *image = scratch_write("stores.exe", file.bytes, file.size);
+    buffer_free(&file);
+    snapshot memory = {0};
+    problem why;
+    const char *path = scratch_path("lone.podsnap");
+    assert_ok(snapshot_add(&memory, BUILT_BASE, NULL, 0x10000, &why), why);
+    store_u32(snapshot_bytes(&memory, BUILT_DATA, 4), 2000000);
+    assert_ok(snapshot_write(path, &memory, &why), why);
+    snapshot_free(&memory);
+    json_t *found = printed_json(run_podcheck("scan", image, "--snapshot", path, "--json"));
+    assert_int_equal(json_array_size(member(found, "records.body.markers")), 1);
+    assert_int_equal(json_array_size(member(found, "records.body.writers")), 0);
+}
+
+static void evidence_is_quoted_as_it_was_typed(void **state)
+{
+    (void)state;
+    const char *clues = scratch_text("own.ini", "[routine a]\nCalls Sleep = 1 if callees 1..\n");
+    assert_contains(run_podcheck("scan", STANDIN, "--clues", clues).out, "+1.0 Calls Sleep");
+}
+
 static void a_draft_without_findings_is_valid_and_never_replaced(void **state)
 {
     (void)state;
@@ -131,6 +157,8 @@ int main(void)
         cmocka_unit_test(disasm_lists_callers_names_and_the_body),
         cmocka_unit_test(refs_finds_words_reals_and_names),
         cmocka_unit_test(a_snapshot_gives_cars_health_and_writers),
+        cmocka_unit_test(a_marker_at_no_known_offset_has_no_writer_by_offset),
+        cmocka_unit_test(evidence_is_quoted_as_it_was_typed),
         cmocka_unit_test(a_draft_without_findings_is_valid_and_never_replaced),
         cmocka_unit_test(bad_clues_are_refused_with_their_line),
     };
