@@ -2,7 +2,15 @@
 
 #include "emu/base/bytes.h"
 
-#include <capstone/capstone.h>
+#include <capstone.h>
+
+enum {
+    OPCODE_SHORT_JUMP = 0xEB,
+    OPCODE_SHORT_BRANCH = 0x70, /* plus its condition, as for the next */
+    OPCODE_NEAR_BRANCH = 0x80,  /* after OPCODE_ESCAPE */
+    OPCODE_ESCAPE = 0x0F,
+    CONDITION_BITS = 0x0F,
+};
 
 typedef struct {
     csh handle;
@@ -94,6 +102,7 @@ void placed_add_branch(placed_bytes *code, uint8_t opcode, uint32_t target)
     buffer_add_u32(&code->contents, target - (placed_end(code) + 4));
 }
 
+/* A short branch becomes a near one, since its target is now far away. */
 static bool move_instruction(const sweep *from, placed_bytes *to, problem *why)
 {
     const cs_insn *decoded = from->decoded;
@@ -101,12 +110,12 @@ static bool move_instruction(const sweep *from, placed_bytes *to, problem *why)
     uint32_t target = 0;
     if (!branch_target(from, &target)) {
         buffer_add(&to->contents, decoded->bytes, decoded->size);
-    } else if (opcode == OPCODE_CALL || opcode == OPCODE_JUMP || opcode == 0xEB) {
+    } else if (opcode == OPCODE_CALL || opcode == OPCODE_JUMP || opcode == OPCODE_SHORT_JUMP) {
         placed_add_branch(to, opcode == OPCODE_CALL ? OPCODE_CALL : OPCODE_JUMP, target);
-    } else if (opcode == 0x0F || (opcode & 0xF0) == 0x70) {
-        const uint8_t condition = decoded->bytes[opcode == 0x0F] & 0x0F;
-        buffer_add(&to->contents, "\x0F", 1);
-        placed_add_branch(to, 0x80 | condition, target);
+    } else if (opcode == OPCODE_ESCAPE || (opcode & ~CONDITION_BITS) == OPCODE_SHORT_BRANCH) {
+        const uint8_t condition = decoded->bytes[opcode == OPCODE_ESCAPE] & CONDITION_BITS;
+        *buffer_extend(&to->contents, 1) = OPCODE_ESCAPE;
+        placed_add_branch(to, OPCODE_NEAR_BRANCH | condition, target);
     } else {
         return fail(why, "'%s %s' at 0x%X cannot be moved", decoded->mnemonic, decoded->op_str,
                     (uint32_t)decoded->address);

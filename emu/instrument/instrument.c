@@ -52,12 +52,11 @@ static uint32_t add_data(patcher *work, const void *bytes, size_t size)
 {
     buffer_extend(&work->section.contents, -work->section.contents.size % 4);
     const uint32_t address = placed_end(&work->section);
-    if (size > 0) {
-        buffer_add(&work->section.contents, bytes, size);
-    }
+    buffer_add(&work->section.contents, bytes, size);
     return address;
 }
 
+/* push hook; call gate. The gate returns to whatever is added next. */
 static uint32_t add_gate_call(patcher *work, uint32_t hook)
 {
     const uint32_t address = placed_end(&work->section);
@@ -127,6 +126,7 @@ static bool add_hook(patcher *work, uint32_t hook, problem *why)
 static bool add_hooks(patcher *work, problem *why)
 {
     work->targets = detour_find_targets(work->image);
+    /* No hook's jump may cover another's entry, even if nothing is seen to lead there. */
     for (size_t i = 0; i < work->plan.hook_count; i++) {
         const uint32_t rva = work->plan.hooks[i].address - work->image->base;
         if (rva < work->image->image_size) {
@@ -141,6 +141,7 @@ static bool add_hooks(patcher *work, problem *why)
     return true;
 }
 
+/* Adds the plan and the imports, fills in the logger's table, and attaches the section. */
 static bool finish(patcher *work, problem *why)
 {
     const log_plan *plan = &work->plan;
@@ -162,7 +163,7 @@ static bool finish(patcher *work, problem *why)
     const uint32_t imports =
         section_add_imports(&work->section, work->image, import_names, work->table);
     uint8_t *stored = work->section.contents.bytes + (work->table - work->section.address);
-    memcpy(table.imports, stored, sizeof table.imports);
+    memcpy(table.imports, stored, sizeof table.imports); /* as section_add_imports left them */
     table.own_size = (uint32_t)work->section.contents.size;
     memcpy(stored, &table, sizeof table);
     return section_attach(work->copy, work->image, &work->section, imports, why);

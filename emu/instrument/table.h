@@ -79,7 +79,7 @@ typedef struct {
     uint32_t areas; /* addresses of arrays */
     uint32_t area_count;
     uint32_t hooks;
-    uint32_t calls_left; /* a word for each hook; TABLE_NONE for no limit */
+    uint32_t calls_left; /* a word for each routine; TABLE_NONE for no limit */
     uint32_t first_hook; /* the log waits for this one; TABLE_NONE for any */
     uint32_t redirects;
     uint32_t redirect_count;
