@@ -2,7 +2,6 @@
 # podcheck snapshot --pid, on the stand-in as it races under real Wine.
 source tests/wine/wine.sh
 
-LEVEL_MAGIC=0x4C444F50
 CARS=8
 
 write_words() {
@@ -13,22 +12,10 @@ write_words() {
     done
 }
 
-# words_at FILE ADDRESS COUNT
-words_at() { "$podcheck" snapshot peek "$@" | awk 'NR > 1 { print $2 }'; }
-
 # places_of FILE VALUE
 places_of() { "$podcheck" snapshot search "$@" --limit 1000 | awk '$1 ~ /^0x/ { print $1 }'; }
 
-# The emulated guest holds a copy of its level, whose third word is its length.
-write_level() {
-    local address length words
-    address=$(places_of "$scratch/emulated.podsnap" $LEVEL_MAGIC | tail -n 1)
-    length=$(words_at "$scratch/emulated.podsnap" $((address + 8)) 1)
-    mapfile -t words < <(words_at "$scratch/emulated.podsnap" "$address" "$length")
-    write_words "${words[@]}"
-}
-
-# Half a minute of frames with no pedal pressed.
+# In place of the trace's own: half a minute with no pedal pressed, so that every part stays whole.
 write_inputs() {
     local frame
     write_words 0x49444F50 $CARS
@@ -39,7 +26,7 @@ write_inputs() {
 }
 
 expect 0 "$podcheck" snapshot take --trace traces/oval-pack.podtrace -o "$scratch/emulated.podsnap"
-write_level >"$scratch/level"
+take_race traces/oval-pack.podtrace
 write_inputs >"$scratch/inputs"
 expect 0 wine wineboot --init
 
