@@ -19,8 +19,6 @@ enum {
 /* The track, the laps and the cars that runs are held to, from a race file or a trace. */
 typedef struct ghost_stage ghost_stage;
 
-ghost_stage *ghost_stage_load(const char *path, problem *why);
-
 /* Finds a race's circuits and vehicles in this folder, or with NULL in its own `game`. */
 ghost_stage *ghost_stage_load_in_game(const char *path, const char *game, problem *why);
 void ghost_stage_free(ghost_stage *stage); /* NULL is allowed */

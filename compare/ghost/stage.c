@@ -96,14 +96,11 @@ static bool load_race(ghost_stage *stage, const char *game, problem *why)
 /* A level does not say whether its track is open, but the race file kept in a trace does. */
 static bool find_finish(ghost_stage *stage, const char *race_text, problem *why)
 {
-    ini_file file = {0};
     race_plan plan = {.track.is_closed = true};
-    const bool is_valid = !*race_text || (ini_from_text(stage->path, race_text, &file, why) &&
-                                          plan_read(&file, &plan, why));
-    const int32_t gates = stage->view.gate_count;
-    stage->facts.gates_to_finish = plan.track.is_closed ? gates * stage->facts.laps + 1 : gates;
+    const bool is_valid = !*race_text || plan_read(stage->path, race_text, &plan, why);
+    stage->facts.gates_to_finish =
+        plan_gates_to_finish(&plan.track, stage->view.gate_count, stage->facts.laps);
     plan_free(&plan);
-    ini_free(&file);
     return is_valid;
 }
 
@@ -120,11 +117,6 @@ static bool load_trace(ghost_stage *stage, problem *why)
     stage->facts.name = header->name;
     return read_level(stage, header->level, header->level_size, why) &&
            find_finish(stage, header->race_text, why);
-}
-
-ghost_stage *ghost_stage_load(const char *path, problem *why)
-{
-    return ghost_stage_load_in_game(path, NULL, why);
 }
 
 ghost_stage *ghost_stage_load_in_game(const char *path, const char *game, problem *why)

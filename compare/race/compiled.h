@@ -8,7 +8,6 @@
 struct race {
     race_facts facts;
     char *name, *text;
-    ini_file file;
     race_plan plan;
     route *line;
     int64_t max_time; /* in 16.16 seconds */

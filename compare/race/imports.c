@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct {
-    const char *race_path;
+    const ini_file *race;
     const char *game; /* or NULL */
     problem *why;
 } finder;
@@ -16,7 +16,7 @@ typedef struct {
 /* A file beside the race comes before one of that name in the game. The caller frees the path. */
 static char *find_file(const finder *in, const ini_entry *entry, pod_file_kind kind)
 {
-    char *path = path_beside(in->race_path, entry->value);
+    char *path = path_beside(in->race->path, entry->value);
     if (file_exists(path) || strpbrk(entry->value, "/\\")) {
         return path;
     }
@@ -29,11 +29,6 @@ static char *find_file(const finder *in, const ini_entry *entry, pod_file_kind k
         return NULL;
     }
     return game_find(in->game, kind, entry->value, in->why);
-}
-
-static bool blame(const finder *in, const ini_entry *entry)
-{
-    return fail_at(in->why, "%s:%u: %s", in->race_path, entry->line, entry->key);
 }
 
 static bool load_course(const finder *in, const track_plan *track, pod_course **made)
@@ -55,7 +50,7 @@ static bool load_course(const finder *in, const track_plan *track, pod_course **
     }
     pod_circuit_free(circuit);
     free(path);
-    return *made || blame(in, track->circuit);
+    return *made || ini_blame(in->race, track->circuit, in->why);
 }
 
 static bool load_car(const finder *in, const ini_entry *entry, pod_car *car)
@@ -70,7 +65,7 @@ static bool load_car(const finder *in, const ini_entry *entry, pod_car *car)
     }
     pod_vehicle_free(vehicle);
     free(path);
-    return is_loaded || blame(in, entry);
+    return is_loaded || ini_blame(in->race, entry, in->why);
 }
 
 /* A vehicle that several cars share is read, and warned of, once. */
@@ -90,11 +85,10 @@ static bool load_cars(const finder *in, const race_plan *plan, pod_car *cars)
     return true;
 }
 
-bool imports_load(const char *path, const race_plan *plan, const char *game, imports *loaded,
-                  problem *why)
+bool imports_load(const race_plan *plan, const char *game, imports *loaded, problem *why)
 {
-    char *own_game = plan->game ? path_beside(path, plan->game->value) : NULL;
-    const finder in = {.race_path = path, .game = game ? game : own_game, .why = why};
+    char *own_game = plan->game ? path_beside(plan->file.path, plan->game->value) : NULL;
+    const finder in = {.race = &plan->file, .game = game ? game : own_game, .why = why};
     loaded->course = NULL;
     const bool is_loaded =
         (!plan->track.circuit || load_course(&in, &plan->track, &loaded->course)) &&

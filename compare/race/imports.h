@@ -13,8 +13,7 @@ typedef struct {
 
 /* `game` replaces the plan's folder, unless it is NULL. Warnings go to standard error. The course
  * is to be freed even after a failure. */
-bool imports_load(const char *path, const race_plan *plan, const char *game, imports *loaded,
-                  problem *why);
+bool imports_load(const race_plan *plan, const char *game, imports *loaded, problem *why);
 
 /* The line for its computer drivers, and its length. */
 route *imports_route(const pod_course *circuit, double *lap_length);

@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     LONGEST_FRAME_MS = 1000
@@ -81,7 +80,7 @@ static bool read_race(const race_sections *sections, race_plan *plan, problem *w
     return !in.failed;
 }
 
-bool plan_read(const ini_file *file, race_plan *plan, problem *why)
+bool plan_read(const char *path, const char *text, race_plan *plan, problem *why)
 {
     *plan = (race_plan){
         .damage_mode = POD_DAMAGE_OFF,
@@ -90,8 +89,10 @@ bool plan_read(const ini_file *file, race_plan *plan, problem *why)
         .shortest_frame = 16,
         .longest_frame = 16,
     };
+    const ini_file *file = &plan->file;
     race_sections sections;
-    if (!check_format(file, why) || !plan_find_sections(file, &sections, why) ||
+    if (!ini_from_text(path, text, &plan->file, why) || !check_format(file, why) ||
+        !plan_find_sections(file, &sections, why) ||
         !plan_read_track(&sections, &plan->track, why)) {
         return false;
     }
@@ -108,4 +109,10 @@ void plan_free(race_plan *plan)
     for (size_t i = 0; i < POD_MAX_CARS; i++) {
         free(plan->cars[i].cues);
     }
+    ini_free(&plan->file);
+}
+
+int32_t plan_gates_to_finish(const track_plan *track, int64_t gates, int64_t laps)
+{
+    return (int32_t)(track->is_closed ? gates * laps + 1 : gates);
 }

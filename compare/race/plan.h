@@ -15,6 +15,7 @@ enum {
     RACE_MAX_REACH = 16000, /* from the origin, so that any two places differ by a 16.16 number */
     RACE_MAX_SECONDS = 30000,
     RACE_MAX_STEPS = 3000000,
+    RACE_MAX_SPEED = 128, /* the physics' own limit */
 };
 
 enum {
@@ -120,8 +121,8 @@ typedef struct {
     int32_t value;
 } rule_setting;
 
-/* Its texts belong to the ini_file that it was read from. */
 typedef struct {
+    ini_file file; /* holds the texts and entries below */
     const char *about;
     const ini_entry *game; /* or NULL */
     uint32_t damage_mode;
@@ -139,9 +140,12 @@ typedef struct {
     size_t prop_count;
 } race_plan;
 
-/* The plan is to be freed even after a failure. */
-bool plan_read(const ini_file *file, race_plan *plan, problem *why);
+/* `path` is for messages. The plan is to be freed even after a failure. */
+bool plan_read(const char *path, const char *text, race_plan *plan, problem *why);
 void plan_free(race_plan *plan);
+
+/* A closed track's start line is passed once more at the finish. */
+int32_t plan_gates_to_finish(const track_plan *track, int64_t gates, int64_t laps);
 
 /* The parts of plan_read. */
 

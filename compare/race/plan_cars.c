@@ -1,6 +1,7 @@
 /* Reads [cars] and each [car N]. */
 #include "compare/race/plan.h"
 
+#include "emu/base/memory.h"
 #include "emu/base/suggest.h"
 
 #include <strings.h>
@@ -10,9 +11,8 @@
         "aggression", "lane", "vehicle"
 
 enum {
-    FASTEST = 128,
-    FASTEST_ROTATION = 687
-}; /* the physics' own limits */
+    FASTEST_ROTATION = 687 /* degrees a second: the physics' own limit */
+};
 
 static void read_build(form *in, car_plan *car)
 {
@@ -52,7 +52,7 @@ static void read_shared(form *in, car_plan *car)
 {
     read_build(in, car);
     read_driver(in, car);
-    form_real(in, "speed", -FASTEST, FASTEST, &car->speed);
+    form_real(in, "speed", -RACE_MAX_SPEED, RACE_MAX_SPEED, &car->speed);
 }
 
 static bool find_piece(const track_plan *track, const char *name, car_plan *car, problem *why)
@@ -73,7 +73,7 @@ static bool find_piece(const track_plan *track, const char *name, car_plan *car,
 static void read_place(form *in, const track_plan *track, car_plan *car)
 {
     static const char *const road_keys[] = {"piece", "along", "offset"};
-    for (size_t i = 0; i < sizeof road_keys / sizeof *road_keys; i++) {
+    for (size_t i = 0; i < COUNT_OF(road_keys); i++) {
         if (track->circuit) {
             form_refuse(in, road_keys[i], "on a circuit, place a car by 'grid' or 'position'");
         }
@@ -94,7 +94,7 @@ static void read_place(form *in, const track_plan *track, car_plan *car)
     form_real(in, "pitch", -360, 360, &car->pitch);
     form_real(in, "roll", -360, 360, &car->roll);
     form_at_most_one(in, (const char *const[]){"speed", "velocity", NULL});
-    if (form_vector(in, "velocity", -FASTEST, FASTEST, &car->velocity)) {
+    if (form_vector(in, "velocity", -RACE_MAX_SPEED, RACE_MAX_SPEED, &car->velocity)) {
         car->speed = 0;
     }
     form_vector(in, "rotation", -FASTEST_ROTATION, FASTEST_ROTATION, &car->rotation);

@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-enum {
-    FASTEST = 128
-};
-
 /* Both are in the order of the POD_PROP_ kinds. */
 static const char *const kinds[] = {"rock",  "mesa", "oil",       "grass",
                                     "water", "mine", "kinematic", NULL};
@@ -36,7 +32,7 @@ static void read_body(form *in, prop_plan *prop)
         form_refuse(in, "size", "its length and width are each 0.1 to 200");
     }
     form_real(in, "heading", -360, 360, &prop->heading);
-    form_vector(in, "velocity", -FASTEST, FASTEST, &prop->velocity);
+    form_vector(in, "velocity", -RACE_MAX_SPEED, RACE_MAX_SPEED, &prop->velocity);
 }
 
 static void read_round(form *in, prop_plan *prop)

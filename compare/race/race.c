@@ -54,19 +54,19 @@ static bool build_level(race *loaded, pod_level_def def, const ribbon *road, con
     def.laps = (int32_t)loaded->plan.laps;
     def.cars = cars;
     def.car_count = loaded->plan.car_count;
-    const int64_t gates = (int64_t)def.gate_count;
     loaded->facts.gates_to_finish =
-        (int32_t)(loaded->plan.track.is_closed ? gates * def.laps + 1 : gates);
+        plan_gates_to_finish(&loaded->plan.track, (int64_t)def.gate_count, def.laps);
     pod_prop *props = allocate(loaded->plan.prop_count, sizeof *props);
     def.props = props;
     def.prop_count = loaded->plan.prop_count;
     bool is_valid = true;
     for (size_t i = 0; is_valid && i < def.prop_count; i++) {
-        is_valid = grid_make_prop(loaded->file.path, road, &loaded->plan.props[i], &props[i], why);
+        is_valid =
+            grid_make_prop(loaded->plan.file.path, road, &loaded->plan.props[i], &props[i], why);
     }
     pod_error error;
     is_valid = is_valid && (pod_level_build(&def, &loaded->facts.level, &error) ||
-                            fail(why, "%s: %s", loaded->file.path, error.text));
+                            fail(why, "%s: %s", loaded->plan.file.path, error.text));
     free(props);
     return is_valid;
 }
@@ -99,7 +99,7 @@ static void set_limits(race *loaded, double lap_length)
 
 static bool compile_pieces(race *loaded, pod_car *cars, problem *why)
 {
-    const char *path = loaded->file.path;
+    const char *path = loaded->plan.file.path;
     const race_plan *plan = &loaded->plan;
     ribbon road;
     scenery built = {0};
@@ -121,7 +121,7 @@ static bool compile_pieces(race *loaded, pod_car *cars, problem *why)
 static bool compile_circuit(race *loaded, const pod_course *circuit, pod_car *cars, problem *why)
 {
     for (uint32_t i = 0; i < loaded->plan.car_count; i++) {
-        if (!grid_make_circuit_car(loaded->file.path, circuit, &loaded->plan.cars[i], &cars[i],
+        if (!grid_make_circuit_car(loaded->plan.file.path, circuit, &loaded->plan.cars[i], &cars[i],
                                    why)) {
             return false;
         }
@@ -137,24 +137,19 @@ static bool compile_circuit(race *loaded, const pod_course *circuit, pod_car *ca
 static bool compile(race *loaded, const char *game, problem *why)
 {
     imports files;
-    const bool is_valid = imports_load(loaded->file.path, &loaded->plan, game, &files, why) &&
+    const bool is_valid = imports_load(&loaded->plan, game, &files, why) &&
                           (files.course ? compile_circuit(loaded, files.course, files.car, why)
                                         : compile_pieces(loaded, files.car, why));
     pod_course_free(files.course);
     return is_valid;
 }
 
-race *race_load(const char *path, problem *why)
-{
-    return race_load_in_game(path, NULL, why);
-}
-
 race *race_load_in_game(const char *path, const char *game, problem *why)
 {
     race *loaded = allocate(1, sizeof *loaded);
     loaded->text = text_read(path, why);
-    if (!loaded->text || !ini_from_text(path, loaded->text, &loaded->file, why) ||
-        !plan_read(&loaded->file, &loaded->plan, why) || !compile(loaded, game, why)) {
+    if (!loaded->text || !plan_read(path, loaded->text, &loaded->plan, why) ||
+        !compile(loaded, game, why)) {
         race_free(loaded);
         return NULL;
     }
@@ -173,7 +168,6 @@ void race_free(race *loaded)
         pod_level_free(&loaded->facts.level);
         route_free(loaded->line);
         plan_free(&loaded->plan);
-        ini_free(&loaded->file);
         free(loaded->name);
         free(loaded->text);
         free(loaded);
@@ -188,30 +182,24 @@ const race_facts *race_facts_of(const race *loaded)
 bool race_apply_settings(const char *path, const char *text, const pod_rule_set *set, int32_t *own,
                          problem *why)
 {
-    ini_file file = {0};
-    race_plan plan = {0};
-    const bool is_valid = ini_from_text(path, text, &file, why) && plan_read(&file, &plan, why);
+    race_plan plan;
+    const bool is_valid = plan_read(path, text, &plan, why);
     for (size_t i = 0; is_valid && i < plan.setting_count; i++) {
         if (plan.settings[i].set == set) {
             own[plan.settings[i].word] = plan.settings[i].value;
         }
     }
     plan_free(&plan);
-    ini_free(&file);
     return is_valid;
 }
 
 const pod_rule_set *race_peek_rules(const char *path)
 {
     problem ignored;
-    ini_file file = {0};
     race_plan plan = {0};
     char *text = text_read(path, &ignored);
-    const bool is_valid =
-        text && ini_from_text(path, text, &file, &ignored) && plan_read(&file, &plan, &ignored);
-    const pod_rule_set *rules = is_valid ? plan.rules : NULL;
+    const pod_rule_set *rules = text && plan_read(path, text, &plan, &ignored) ? plan.rules : NULL;
     plan_free(&plan);
-    ini_free(&file);
     free(text);
     return rules;
 }

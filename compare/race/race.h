@@ -12,8 +12,6 @@
 
 typedef struct race race;
 
-race *race_load(const char *path, problem *why);
-
 /* Finds named circuits and vehicles in this folder, or with NULL in the race's own `game`. */
 race *race_load_in_game(const char *path, const char *game, problem *why);
 void race_free(race *loaded); /* NULL is allowed */
@@ -31,8 +29,7 @@ typedef struct {
 
 const race_facts *race_facts_of(const race *loaded);
 
-/* Puts what a race file's text sets for a rule set into that set's state. `path` is for messages.
- */
+/* Puts a race text's settings for a rule set into that set's state. `path` is for messages. */
 bool race_apply_settings(const char *path, const char *text, const pod_rule_set *set, int32_t *own,
                          problem *why);
 

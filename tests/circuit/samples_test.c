@@ -84,7 +84,8 @@ static void slips_are_explained(void **unused)
         assert_null(race_load_in_game(scratch_text("slip.race", slips[i][0]), GAME, &why));
         assert_non_null(strstr(why.text, slips[i][1]));
     }
-    assert_null(race_load(scratch_text("slip.race", "[track]\ncircuit = full\n"), &why));
+    assert_null(
+        race_load_in_game(scratch_text("slip.race", "[track]\ncircuit = full\n"), NULL, &why));
     assert_non_null(strstr(why.text, "--game FOLDER"));
 }
 

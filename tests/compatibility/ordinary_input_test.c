@@ -57,7 +57,7 @@ static const char race_text[] =
 static uLong race_checksum(const char *path)
 {
     problem why;
-    race *loaded = race_load(path, &why);
+    race *loaded = race_load_in_game(path, NULL, &why);
     assert_ok(loaded, why);
     const race_facts *facts = race_facts_of(loaded);
     static int32_t own[1 << 16];
@@ -193,7 +193,7 @@ static void nothing_in_a_race_is_dropped(void **unused)
     for (size_t i = 0; i < COUNT_OF(additions); i++) {
         problem why;
         const char *text = keep_until_exit(format_text("%s%s", race_text, additions[i][0]));
-        if (race_load(scratch_text("a.race", text), &why)) {
+        if (race_load_in_game(scratch_text("a.race", text), NULL, &why)) {
             fail_msg("accepted: %s", additions[i][0]);
         }
         assert_contains(why.text, "a.race:");

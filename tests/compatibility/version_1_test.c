@@ -183,7 +183,7 @@ static void a_race(void **unused)
 {
     (void)unused;
     problem why;
-    race *loaded = race_load(FIXTURE("short.race"), &why);
+    race *loaded = race_load_in_game(FIXTURE("short.race"), NULL, &why);
     assert_ok(loaded, why);
     const race_facts *facts = race_facts_of(loaded);
     assert_string_equal(facts->about, "One car on a short road");

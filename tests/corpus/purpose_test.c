@@ -100,7 +100,7 @@ static void every_purpose_has_a_race_that_is_described(void **unused)
     const char *manual = contents_of("notes/corpus.md", NULL);
     for (size_t i = 0; i < sizeof purposes / sizeof purposes[0]; i++) {
         problem why;
-        race *loaded = race_load(purposes[i].race, &why);
+        race *loaded = race_load_in_game(purposes[i].race, NULL, &why);
         assert_ok(loaded, why);
         assert_string_not_equal(race_facts_of(loaded)->about, "");
         assert_contains(manual, race_facts_of(loaded)->name);

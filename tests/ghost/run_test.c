@@ -19,7 +19,7 @@ static ghost_run honest;
 static ghost_stage *stage_of(const char *text)
 {
     problem why;
-    ghost_stage *stage = ghost_stage_load(scratch_text("stage.race", text), &why);
+    ghost_stage *stage = ghost_stage_load_in_game(scratch_text("stage.race", text), NULL, &why);
     assert_ok(stage, why);
     return stage;
 }

@@ -71,7 +71,7 @@ static const char *play(const char *copy, uint16_t control_word)
     const program_def def = {
         .profile_path = built_path("standin.ini"), .image_path = copy, .any_image = true};
     program *source = program_open(&def, &why);
-    race *shunt = source ? race_load(shunt_race(), &why) : NULL;
+    race *shunt = source ? race_load_in_game(shunt_race(), NULL, &why) : NULL;
     assert_ok(shunt, why);
     const pod_level level = race_facts_of(shunt)->level;
     original *guest = NULL;

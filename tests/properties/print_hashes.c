@@ -18,7 +18,7 @@ static race *load_seed(const char *path, uint32_t seed)
     }
     free(text);
     problem why;
-    race *loaded = race_load(path, &why);
+    race *loaded = race_load_in_game(path, NULL, &why);
     if (!loaded) {
         fprintf(stderr, "%s\n", why.text);
         exit(EXIT_FAILURE);

@@ -72,7 +72,7 @@ static void assert_refused(const char *text, const char *message)
 {
     problem why;
     const char *path = scratch_text("bad.race", text);
-    if (race_load(path, &why)) {
+    if (race_load_in_game(path, NULL, &why)) {
         fail_msg("accepted: %s", text);
     }
     assert_contains(why.text, message);
@@ -113,7 +113,7 @@ static void any_slip_of_the_hand_loads_or_names_a_line(void **unused)
         char *text = duplicate_text(sound);
         text[rng_below(&random, (uint32_t)size)] = slips[rng_below(&random, sizeof slips - 1)];
         problem why;
-        race *loaded = race_load(scratch_text("slip.race", text), &why);
+        race *loaded = race_load_in_game(scratch_text("slip.race", text), NULL, &why);
         if (!loaded) {
             const char *place = strstr(why.text, "slip.race:");
             assert_non_null(place);

@@ -20,7 +20,7 @@ typedef struct {
 static inline playing play_file(const char *path)
 {
     problem why;
-    playing game = {.loaded = race_load(path, &why)};
+    playing game = {.loaded = race_load_in_game(path, NULL, &why)};
     assert_ok(game.loaded, why);
     pod_world_def def = pod_default_world_def();
     def.level = race_facts_of(game.loaded)->level.bytes;
