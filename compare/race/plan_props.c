@@ -68,6 +68,20 @@ static bool read_prop(const ini_file *file, ini_section *section, race_plan *pla
     return !in.failed;
 }
 
+static bool check_count(const race_plan *plan, int32_t kind, size_t most, const char *what,
+                        problem *why)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < plan->prop_count; i++) {
+        count += plan->props[i].kind == kind;
+        if (count > most) {
+            return fail(why, "%s:%u: a race has at most %zu %s", plan->file.path,
+                        plan->props[i].line, most, what);
+        }
+    }
+    return true;
+}
+
 bool plan_read_props(const ini_file *file, race_plan *plan, problem *why)
 {
     for (size_t i = 0; i < file->section_count; i++) {
@@ -76,5 +90,6 @@ bool plan_read_props(const ini_file *file, race_plan *plan, problem *why)
             return false;
         }
     }
-    return true;
+    return check_count(plan, POD_PROP_MINE, POD_MAX_MINES, "mines", why) &&
+           check_count(plan, POD_PROP_KINEMATIC, POD_MAX_KINEMATIC_BODIES, "kinematic bodies", why);
 }

@@ -11,9 +11,12 @@
 
 static void read_wall(form *in, const char *key, double *height)
 {
-    if (form_says(in, key, "none") || form_says(in, key, "0")) {
+    const ini_entry *entry = form_entry(in, key);
+    problem not_zero;
+    if (form_says(in, key, "none") ||
+        (entry && parse_real(entry->value, 0, 0, height, &not_zero))) {
         *height = 0;
-    } else if (form_has(in, key) && !form_real(in, key, 0.5, 100, height)) {
+    } else if (entry && !form_real(in, key, 0.5, 100, height)) {
         problem_append(in->why, ". Give a height in metres, or none");
     }
 }

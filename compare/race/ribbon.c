@@ -208,20 +208,34 @@ road_frame slice_frame(const slice *part, double share, double offset)
     };
 }
 
+/* The first slice that ends at or beyond the distance, or else the last. */
+static const slice *find_slice(const ribbon *road, double distance)
+{
+    size_t low = 0;
+    for (size_t high = road->count - 1; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (road->slices[middle].to.distance < distance) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return &road->slices[low];
+}
+
 bool ribbon_frame(const ribbon *road, double distance, double offset, road_frame *frame)
 {
     if (road->course.is_closed) {
         distance = clamped(distance - road->lap_length * floor(distance / road->lap_length), 0,
                            road->lap_length);
     }
-    for (const slice *part = road->slices; part < road->slices + road->count; part++) {
-        if (part->from.distance <= distance && distance <= part->to.distance) {
-            const double length = part->to.distance - part->from.distance;
-            *frame = slice_frame(part, (distance - part->from.distance) / length, offset);
-            return true;
-        }
+    const slice *part = find_slice(road, distance);
+    if (distance < part->from.distance || distance > part->to.distance) {
+        return false;
     }
-    return false;
+    const double length = part->to.distance - part->from.distance;
+    *frame = slice_frame(part, (distance - part->from.distance) / length, offset);
+    return true;
 }
 
 double ribbon_distance_to(const ribbon *road, const piece_plan *piece)

@@ -30,6 +30,7 @@ static const struct {
     {"[race]\nframe_ms = 12 to", ":2: frame_ms: a number is missing"},
     {"[race]\nlaps = 2\n[track]\nclosed = no", ":2: laps: an open track is driven once"},
     {"[track]\nwalls = no", ":2: walls: 'no' is not a number. Give a height"},
+    {"[track]\nwalls = 0.2", ":2: walls: 0.2 is outside the range 0.5 to 100"},
     {"[piece]\nwidth = 9", ":1: the piece has no shape"},
     {"[piece]\nstraight = 9\nleft = 9", ":3: left: cannot go with 'straight' on line 2"},
     {"[piece]\nstraight = 9\nradius = 9", ":3: radius: only a piece with 'left'"},
@@ -56,6 +57,7 @@ static const struct {
     {"[car 0]\nspeed = 1\nvelocity = 1 0 0", ":3: velocity: cannot go with 'speed'"},
     {"[piece ring]\nleft = 360\n[car 0]\npiece = rign", "Did you mean 'ring'?"},
     {"[track]\nclosed = no\n[car 0]\nalong = 900", ":3: the car is beyond the road"},
+    {"[track]\nclosed = no\n[car 0]\nalong = -81", ":3: the car is beyond the road"},
     {"[car 0]\ndriver = script", ":1: car 0 has 'driver = script', but there is no [script 0]"},
     {"[car 0]\ndriver = parked\n[script 0]", ":2: driver: this car has a [script]"},
     {"[script 0]\nthrottle = 1", ":2: throttle: 'throttle' is not a number. A script's keys"},
@@ -88,17 +90,24 @@ static void each_fault_is_named(void **unused)
     }
 }
 
-static void too_many_pieces_are_refused(void **unused)
+static void assert_too_many(const char *section, int most, const char *message)
 {
-    (void)unused;
-    static const char piece[] = "[piece]\nleft = 9\n";
     buffer text = {0};
-    for (int i = 0; i <= 10000; i++) {
-        buffer_add(&text, piece, strlen(piece));
+    for (int i = 0; i <= most; i++) {
+        buffer_add(&text, section, strlen(section));
     }
     buffer_extend(&text, 1);
-    assert_refused((const char *)text.bytes, ":20001: a track has at most 10,000 pieces");
+    assert_refused((const char *)text.bytes, message);
     buffer_free(&text);
+}
+
+static void the_first_section_too_many_is_named(void **unused)
+{
+    (void)unused;
+    assert_too_many("[piece]\nleft = 9\n", 10000, ":20001: a track has at most 10,000 pieces");
+    assert_too_many("[prop]\nkind = mine\nalong = 9\n", 32, ":97: a race has at most 32 mines");
+    assert_too_many("[prop]\nkind = kinematic\nalong = 9\n", 32,
+                    ":97: a race has at most 32 kinematic bodies");
 }
 
 static void any_slip_of_the_hand_loads_or_names_a_line(void **unused)
@@ -130,7 +139,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_named),
-        cmocka_unit_test(too_many_pieces_are_refused),
+        cmocka_unit_test(the_first_section_too_many_is_named),
         cmocka_unit_test(any_slip_of_the_hand_loads_or_names_a_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

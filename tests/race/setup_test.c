@@ -134,6 +134,27 @@ static void a_wall_can_be_left_out(void **unused)
     assert_true(end.state.car[1].count.put_backs == 0 && end.state.car[1].count.wall_hits > 0);
 }
 
+static void any_zero_is_no_wall(void **unused)
+{
+    (void)unused;
+    playing none = play_text("[track]\nwalls = none");
+    playing zero = play_text("[track]\nleft_wall = 0.0\nright_wall = 0,00");
+    const pod_level *expected = &race_facts_of(none.loaded)->level;
+    assert_int_equal(race_facts_of(zero.loaded)->level.size, expected->size);
+    assert_memory_equal(race_facts_of(zero.loaded)->level.bytes, expected->bytes, expected->size);
+    play_free(&none);
+    play_free(&zero);
+}
+
+static void a_car_can_stand_at_either_end_of_the_road(void **unused)
+{
+    (void)unused;
+    const pod_state start =
+        start_of("[track]\nclosed = no\n[car 0]\nalong = -80\n[car 1]\nalong = 560");
+    assert_vector(start.car[0].position, -80, 0, 0.6);
+    assert_vector(start.car[1].position, 560, 0, 0.6);
+}
+
 static void zones_turn_damage_off_and_on(void **unused)
 {
     (void)unused;
@@ -196,6 +217,8 @@ int main(void)
         cmocka_unit_test(boxes_can_touch_exactly),
         cmocka_unit_test(pieces_shape_the_road),
         cmocka_unit_test(a_wall_can_be_left_out),
+        cmocka_unit_test(any_zero_is_no_wall),
+        cmocka_unit_test(a_car_can_stand_at_either_end_of_the_road),
         cmocka_unit_test(zones_turn_damage_off_and_on),
         cmocka_unit_test(a_script_holds_each_input_until_it_changes),
         cmocka_unit_test(inputs_change_only_between_frames),
