@@ -26,16 +26,24 @@ typedef struct {
     uint64_t first_difference; /* the step where the port left the recording, or 0 */
 } deriver;
 
-static bool open_files(deriver *work, problem *why)
+static void open_files(deriver *work)
 {
     for (size_t i = 0; i < DERIVED_FILES; i++) {
         work->file[i] = open_memstream(&work->made->text[i], &work->made->size[i]);
         if (work->file[i] == NULL) {
-            return fail(why, "out of memory");
+            out_of_memory();
         }
         fprintf(work->file[i], DERIVED_MARK, work->made->name, derived_file_names[i]);
     }
-    return true;
+}
+
+static void close_files(deriver *work)
+{
+    for (size_t i = 0; i < DERIVED_FILES; i++) {
+        if (ferror(work->file[i]) != 0 || fclose(work->file[i]) != 0) {
+            out_of_memory();
+        }
+    }
 }
 
 static void note_hash(deriver *work)
@@ -84,9 +92,9 @@ static bool run_to_end(deriver *work, problem *why)
     const tally *totals = &work->made->totals;
     int64_t hashed_second = -1;
     for (bool ended = false; !ended;) {
-        const bool due = totals->time / 65536 > hashed_second;
+        const bool due = totals->time / POD_ONE > hashed_second;
         if (due) {
-            hashed_second = totals->time / 65536;
+            hashed_second = totals->time / POD_ONE;
             note_hash(work);
         }
         if (script_feed(&work->plot, &work->bench, &ended, why) != RUN_OK) {
@@ -155,6 +163,7 @@ static void write_manifest(deriver *work)
 
 static bool write_files(deriver *work, problem *why)
 {
+    open_files(work);
     work->lines = (journal){.rules = port_rule_set(work->bench.stepper),
                             .contacts = work->file[DERIVED_CONTACTS],
                             .damage = work->file[DERIVED_DAMAGE],
@@ -168,6 +177,7 @@ static bool write_files(deriver *work, problem *why)
         write_summary(work);
         write_manifest(work);
     }
+    close_files(work);
     return ran;
 }
 
@@ -182,15 +192,8 @@ bool derive_race(const subject *parts, const corpus_entry *entry, derivation *ma
 {
     *made = (derivation){.name = entry->name};
     deriver work = {.made = made};
-    bool done = script_open(&work.plot, entry->path, parts->game, why) &&
-                start_port(&work, parts, entry->path, why) && open_files(&work, why) &&
-                write_files(&work, why);
-    for (size_t i = 0; i < DERIVED_FILES && work.file[i] != NULL; i++) {
-        const bool whole = ferror(work.file[i]) == 0;
-        if (fclose(work.file[i]) != 0 || !whole) {
-            done = fail(why, "out of memory");
-        }
-    }
+    const bool done = script_open(&work.plot, entry->path, parts->game, why) &&
+                      start_port(&work, parts, entry->path, why) && write_files(&work, why);
     rule_tally_free(&work.ruled);
     rig_close(&work.bench);
     script_close(&work.plot);

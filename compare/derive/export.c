@@ -5,7 +5,6 @@
 #include "emu/base/bytes.h"
 #include "emu/base/file.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -170,7 +169,7 @@ static void write_state(const exporter *work)
 }
 
 /* A write error ends it early, and is reported by the commit. */
-static run_status run_to_end(exporter *work, const char *source, problem *why)
+static run_status run_to_end(exporter *work, problem *why)
 {
     while (ferror(work->out) == 0) {
         if (!work->def->cases) {
@@ -181,13 +180,10 @@ static run_status run_to_end(exporter *work, const char *source, problem *why)
         if (status != RUN_OK || ended) {
             return status;
         }
-        work->step++;
-        status = original_step(work->bench.guest, why);
+        status = script_step_original(&work->plot, &work->bench, ++work->step, why);
         if (status != RUN_OK) {
-            problem_locate(why, "%s: step %" PRIu64, source, work->step);
             return status;
         }
-        original_read(work->bench.guest, WHOLE_STATE, work->bench.guest_words);
     }
     return RUN_OK;
 }
@@ -203,7 +199,7 @@ static run_status write_file(exporter *work, const corpus_entry *entry, problem 
     work->out = output_stream(file);
     work->words = original_layout(work->bench.guest);
     write_header(work, entry->name);
-    const run_status status = run_to_end(work, entry->path, why);
+    const run_status status = run_to_end(work, why);
     if (status != RUN_OK) {
         output_discard(file);
         return status;

@@ -1,6 +1,7 @@
 #include "compare/derive/journal.h"
 
 #include "compare/derive/rule_tally.h"
+#include "compare/game/describe.h"
 #include "emu/base/memory.h"
 
 #include <inttypes.h>
@@ -10,9 +11,6 @@ enum {
     WALL = POD_MAX_CARS,
     FLOOR
 };
-
-static const char *const part_names[POD_PARTS] = {"rear_right", "rear_left",   "side_right",
-                                                  "side_left",  "front_right", "front_left"};
 
 void journal_start(journal *lines)
 {
@@ -61,7 +59,7 @@ static void note_event(journal *lines, uint64_t step, const pod_event *event)
     case POD_EVENT_DAMAGE:
     case POD_EVENT_PART_BROKEN:
         fprintf(lines->damage, "%" PRIu64 " %d %s %s %d\n", step, event->car,
-                event->kind == POD_EVENT_DAMAGE ? "loss" : "swap", part_names[event->other],
+                event->kind == POD_EVENT_DAMAGE ? "loss" : "swap", game_part_names[event->other],
                 event->amount);
         break;
     case POD_EVENT_REPAIR:

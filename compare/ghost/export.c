@@ -1,4 +1,5 @@
 /* Makes a run from a race's driver, or from a trace's inputs. */
+#include "compare/check/playback.h"
 #include "compare/ghost/solo.h"
 #include "compare/ghost/stage.h"
 
@@ -57,20 +58,20 @@ static void follow_driver(recording *made, const ghost_stage *stage)
     race_player_free(player);
 }
 
-/* Where a field of the car is among a step's inputs. */
-static bool find_fed(const ghost_stage *stage, const char *name, int32_t car, uint32_t *place,
+static bool find_fed(const ghost_stage *stage, const char *name, int32_t car, uint32_t *word,
                      problem *why)
 {
     const layout *words = &trace_header_of(stage->recorded)->words;
-    const uint32_t word = layout_word(words, name, car);
-    if (word == NO_WORD || !layout_field_of(words, word)->fed) {
-        return fail(why, "%s: this trace does not hold %s for car %d", stage->path, name, car);
-    }
-    *place = 0;
-    for (uint32_t earlier = 0; earlier < word; earlier++) {
-        *place += layout_field_of(words, earlier)->fed;
-    }
-    return true;
+    *word = layout_word(words, name, car);
+    return (*word != NO_WORD && layout_field_of(words, *word)->fed) ||
+           fail(why, "%s: this trace does not hold %s for car %d", stage->path, name, car);
+}
+
+static ghost_step step_from(const uint32_t *state, const uint32_t at[FED_WORDS])
+{
+    return (ghost_step){
+        (pod_fixed)state[at[0]],
+        {(pod_fixed)state[at[1]], (pod_fixed)state[at[2]], (pod_fixed)state[at[3]]}};
 }
 
 static bool follow_trace(recording *made, const ghost_stage *stage, problem *why)
@@ -83,17 +84,16 @@ static bool follow_trace(recording *made, const ghost_stage *stage, problem *why
             return false;
         }
     }
-    for (uint64_t n = 1; n <= trace_step_count(stage->recorded) && goes_on(made); n++) {
-        trace_step step;
-        if (!trace_read_step(stage->recorded, n, &step, why)) {
-            return false;
+    playback tape;
+    bool is_read = playback_open(&tape, stage->recorded, 0, why);
+    while (is_read && tape.step < trace_step_count(stage->recorded) && goes_on(made)) {
+        is_read = playback_advance(&tape, why);
+        if (is_read) {
+            add_step(made, step_from(tape.before, at));
         }
-        const uint32_t *fed = step.inputs;
-        const pod_input input = {(pod_fixed)fed[at[1]], (pod_fixed)fed[at[2]],
-                                 (pod_fixed)fed[at[3]]};
-        add_step(made, (ghost_step){(pod_fixed)fed[at[0]], input});
     }
-    return true;
+    playback_close(&tape);
+    return is_read;
 }
 
 static bool drive(recording *made, const ghost_stage *stage, problem *why)

@@ -1,8 +1,8 @@
 #include "compare/record/import.h"
 
 #include "compare/port/rules.h"
-#include "compare/race/race.h"
 #include "compare/record/import_events.h"
+#include "compare/record/script.h"
 #include "emu/base/path.h"
 #include "emu/instrument/detour.h"
 #include "emu/original/tools.h"
@@ -100,23 +100,14 @@ static run_status start_without_snapshot(import_job *job, problem *why)
 static bool create_trace(import_job *job, problem *why)
 {
     char *stem = path_stem(job->def->log);
-    trace_header header = {.name = stem, .words = *original_layout(job->guest)};
-    if (job->played != NULL) {
-        const race_facts *facts = race_facts_of(job->played);
-        header.name = facts->name;
-        header.about = facts->about;
-        header.race_text = facts->text;
-        header.level = facts->level.bytes;
-        header.level_size = facts->level.size;
-    }
+    trace_header header =
+        job->played != NULL ? trace_header_of_race(job->played) : (trace_header){.name = stem};
+    header.words = *original_layout(job->guest);
     trace_header_identify(&header, job->source);
     header.source = RAN_ON_PROCESSOR;
     header.engine = job->log.processor;
     header.snapshot = job->def->snapshot != NULL ? path_name(job->def->snapshot) : NULL;
-    signature *routines = NULL;
-    for (uint32_t i = 0; i < program_routine_count(job->source); i++) {
-        *APPEND(routines, header.routine_count) = *program_routine(job->source, i);
-    }
+    signature *routines = list_signatures(job->source, &header.routine_count);
     header.routines = routines;
     job->writer = trace_create(job->def->output, &header, why);
     free(routines);

@@ -2,7 +2,6 @@
 
 #include "compare/record/script.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -54,6 +53,16 @@ void trace_header_identify(trace_header *header, const program *source)
     header->control_word = identity->control_word;
 }
 
+signature *list_signatures(const program *source, uint32_t *count)
+{
+    *count = program_routine_count(source);
+    signature *routines = allocate(*count, sizeof *routines);
+    for (uint32_t i = 0; i < *count; i++) {
+        routines[i] = *program_routine(source, i);
+    }
+    return routines;
+}
+
 static bool create_trace(recorder *work, problem *why)
 {
     const subject *parts = work->bench.parts;
@@ -67,16 +76,13 @@ static bool create_trace(recorder *work, problem *why)
                            .words = *runner_view(&work->bench).words,
                            .source = RAN_ON_PORT,
                            .engine = port_library_name(parts->port)};
-    signature *routines = NULL;
     if (parts->original != NULL) {
         trace_header_identify(&header, parts->original);
         header.snapshot = plan->snapshot;
         header.snapshot_path = plan->snapshot_path;
     }
-    for (uint32_t i = 0; work->def->calls != NULL && i < program_routine_count(parts->original);
-         i++) {
-        *APPEND(routines, header.routine_count) = *program_routine(parts->original, i);
-    }
+    signature *routines =
+        work->def->calls != NULL ? list_signatures(parts->original, &header.routine_count) : NULL;
     header.routines = routines;
     work->writer = trace_create(work->def->output, &header, why);
     free(routines);
@@ -126,12 +132,7 @@ static run_status take_step(recorder *work, problem *why)
         port_call(bench->stepper, work->port_step, NULL);
         return RUN_OK;
     }
-    const run_status status = original_step(bench->guest, why);
-    if (status != RUN_OK) {
-        problem_locate(why, "%s: step %" PRIu64, work->def->source, work->totals->steps + 1);
-    }
-    original_read(bench->guest, WHOLE_STATE, bench->guest_words);
-    return status;
+    return script_step_original(&work->plot, bench, work->totals->steps + 1, why);
 }
 
 static run_status run_to_end(recorder *work, problem *why)

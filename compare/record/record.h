@@ -23,4 +23,7 @@ run_status record_trace(const subject *parts, const record_def *def, record_tota
 /* Marks a header as that of a recording of this original, emulated. */
 void trace_header_identify(trace_header *header, const program *source);
 
+/* Of all its routines, for a header. The caller frees them. */
+signature *list_signatures(const program *source, uint32_t *count);
+
 #endif

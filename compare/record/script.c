@@ -4,6 +4,7 @@
 #include "compare/port/rules.h"
 #include "emu/base/path.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 state_view runner_view(rig *bench)
@@ -12,20 +13,25 @@ state_view runner_view(rig *bench)
                                 : port_view(bench->stepper);
 }
 
+trace_header trace_header_of_race(const race *planned)
+{
+    const race_facts *facts = race_facts_of(planned);
+    return (trace_header){.name = facts->name,
+                          .about = facts->about,
+                          .race_text = facts->text,
+                          .rules = facts->rules != NULL ? facts->rules->name : "",
+                          .level = facts->level.bytes,
+                          .level_size = facts->level.size,
+                          .words.cars = facts->cars};
+}
+
 static bool open_race(script *plot, const char *path, const char *game, problem *why)
 {
     plot->planned = race_load_in_game(path, game, why);
     if (plot->planned == NULL) {
         return false;
     }
-    const race_facts *facts = race_facts_of(plot->planned);
-    plot->header = (trace_header){.name = facts->name,
-                                  .about = facts->about,
-                                  .race_text = facts->text,
-                                  .rules = facts->rules != NULL ? facts->rules->name : "",
-                                  .level = facts->level.bytes,
-                                  .level_size = facts->level.size,
-                                  .words.cars = facts->cars};
+    plot->header = trace_header_of_race(plot->planned);
     return true;
 }
 
@@ -160,5 +166,16 @@ run_status script_feed(script *plot, rig *bench, bool *ended, problem *why)
         }
         rig_feed(bench, plot->tape.before);
     }
+    return RUN_OK;
+}
+
+run_status script_step_original(const script *plot, rig *bench, uint64_t number, problem *why)
+{
+    const run_status status = original_step(bench->guest, why);
+    if (status != RUN_OK) {
+        problem_locate(why, "%s: step %" PRIu64, plot->path, number);
+        return status;
+    }
+    original_read(bench->guest, WHOLE_STATE, bench->guest_words);
     return RUN_OK;
 }

@@ -8,8 +8,8 @@
 
 typedef struct {
     const char *path;
-    trace_header header; /* to open the rig on. */
-    subject ruled;       /* the caller's, with the port for those rules */
+    trace_header header; /* to open the rig on */
+    subject ruled;       /* the caller's, with the port for the header's rules */
     port_library *rules_port;
 
     race *planned;
@@ -22,6 +22,9 @@ typedef struct {
     trace_reader *trace;
     playback tape;
 } script;
+
+/* What a race file gives the header of its trace. It lasts as long as the race. */
+trace_header trace_header_of_race(const race *planned);
 
 /* Close it also after a failure. `game` is as for race_load_in_game. */
 bool script_open(script *plot, const char *path, const char *game, problem *why);
@@ -38,6 +41,9 @@ bool script_start(script *plot, rig *bench, problem *why);
 
 /* Sets the fed words for the next step, or `*ended`. */
 run_status script_feed(script *plot, rig *bench, bool *ended, problem *why);
+
+/* Takes that step on the original, and reads its words. `number` is for the message. */
+run_status script_step_original(const script *plot, rig *bench, uint64_t number, problem *why);
 
 /* Whoever runs the race: the original, or else the port. */
 state_view runner_view(rig *bench);

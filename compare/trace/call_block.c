@@ -97,9 +97,7 @@ static void encode_frame(const signature *routine, const call_frame *frame, uint
             continue;
         }
         buffer_add_u32(coded, (uint32_t)data->size);
-        if (data->size) {
-            buffer_add(coded, data->bytes, data->size);
-        }
+        buffer_add(coded, data->bytes, data->size);
     }
     encode_state(frame, previous, coded);
 }
@@ -111,8 +109,7 @@ bool call_encode(const trace_header *header, const trace_call *call, uint32_t *p
         return false;
     }
     const signature *routine = &header->routines[call->entry->routine];
-    buffer_add_u32(coded, (uint32_t)call->step);
-    buffer_add_u32(coded, (uint32_t)(call->step >> 32));
+    put_u64(coded, call->step);
     buffer_add_u32(coded, call->entry->routine);
     buffer_add_u32(coded, routine->has_result ? call->exit->result : 0);
     for (uint32_t arg = 0; arg < routine->parameter_count; arg++) {
@@ -146,7 +143,7 @@ static void decode_buffers(cursor *in, const signature *routine, call_frame *fra
         const uint32_t size = routine->parameters[arg].kind == ARG_BUFFER ? take_u32(in) : 0;
         const uint8_t *bytes = take_bytes(in, size);
         frame->args[arg].data.size = 0;
-        if (bytes && size) {
+        if (bytes) {
             buffer_add(&frame->args[arg].data, bytes, size);
         }
     }

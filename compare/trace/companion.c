@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define COMPANION_MAX_BYTES ((size_t)UINT32_MAX)
@@ -33,10 +32,13 @@ static bool check_same(const buffer *wanted, const char *path, problem *why)
 /* Like the snapshot itself, the copy is for its owner's eyes. */
 static bool write_private(const buffer *contents, const char *path, problem *why)
 {
-    const mode_t usual = umask(S_IRWXG | S_IRWXO);
-    const bool written = file_write(path, contents->bytes, contents->size, why);
-    umask(usual);
-    return written;
+    output *file = output_open(path, why);
+    if (!file) {
+        return false;
+    }
+    output_keep_private(file);
+    fwrite(contents->bytes, 1, contents->size, output_stream(file));
+    return output_commit(file, why);
 }
 
 static bool copy(const char *source, const char *path, problem *why)

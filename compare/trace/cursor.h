@@ -1,11 +1,9 @@
-/* Reading a chunk's contents without passing their end. */
+/* The numbers in a chunk's contents, and reading them without passing their end. */
 #ifndef COMPARE_TRACE_CURSOR_H
 #define COMPARE_TRACE_CURSOR_H
 
 #include "emu/base/bytes.h"
-
-#include <stdbool.h>
-#include <stddef.h>
+#include "emu/base/memory.h"
 
 typedef struct {
     const uint8_t *at;
@@ -37,6 +35,12 @@ static inline uint64_t take_u64(cursor *in)
 {
     const uint8_t *bytes = take_bytes(in, sizeof(uint64_t));
     return bytes ? load_u64(bytes) : 0;
+}
+
+static inline void put_u64(buffer *to, uint64_t value)
+{
+    buffer_add_u32(to, (uint32_t)value);
+    buffer_add_u32(to, (uint32_t)(value >> 32));
 }
 
 /* 0, -1, 1, -2... become 0, 1, 2, 3..., so that a small difference has zeros for high bytes. */

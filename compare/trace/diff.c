@@ -1,25 +1,16 @@
 #include "compare/trace/diff.h"
 
+#include "compare/check/pairing.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-/* A word that both traces have, and its place in each one's states or inputs. */
-typedef struct {
-    uint32_t word;
-    uint32_t at[2];
-} word_pair;
-
-typedef struct {
-    word_pair *pairs;
-    size_t count;
-} pairing;
 
 typedef struct {
     trace_reader *const *traces;
     const trace_header *headers[2];
     pairing state;
-    pairing inputs;
+    pairing inputs; /* a pair's `b` is NO_WORD if only the first trace feeds it */
     uint32_t *before;
     trace_diff *found;
 } comparison;
@@ -60,18 +51,10 @@ static void pair_words(comparison *both)
     const layout *b = &both->headers[1]->words;
     uint32_t *inputs_a = place_inputs(a);
     uint32_t *inputs_b = place_inputs(b);
-    for (uint32_t word = 0; word < layout_word_count(a); word++) {
-        const int32_t car = layout_car_of(a, word);
-        const uint32_t twin = layout_word(b, layout_field_of(a, word)->name, car);
-        if (twin == NO_WORD || layout_car_of(b, twin) != car) {
-            continue;
-        }
-        *APPEND(both->state.pairs, both->state.count) = (word_pair){word, {word, twin}};
-        if (inputs_a[word] != NO_WORD && inputs_b[twin] != NO_WORD) {
-            *APPEND(both->inputs.pairs, both->inputs.count) =
-                (word_pair){word, {inputs_a[word], inputs_b[twin]}};
-        }
-    }
+    both->state =
+        pairing_make((state_view){.words = a}, (state_view){.words = b}, ALL_FIELDS, NULL);
+    both->inputs = pairing_make((state_view){.words = a, .slots = inputs_a},
+                                (state_view){.words = b, .slots = inputs_b}, FED_FIELDS, NULL);
     free(inputs_a);
     free(inputs_b);
 }
@@ -79,17 +62,18 @@ static void pair_words(comparison *both)
 static bool words_differ(const comparison *both, const pairing *shared, const uint32_t *before,
                          const uint32_t *a, const uint32_t *b, first_difference *first)
 {
-    for (size_t i = 0; i < shared->count; i++) {
-        const word_pair *pair = &shared->pairs[i];
-        if (a[pair->at[0]] != b[pair->at[1]]) {
-            *APPEND(first->words, first->word_count) =
-                (word_difference){pair->word,
-                                  before != NULL,
-                                  before ? before[pair->word] : 0,
-                                  {a[pair->at[0]], b[pair->at[1]]}};
+    for (uint32_t i = 0, count = pairing_size(shared, WHOLE_STATE); i < count; i++) {
+        const word_pair pair = shared->pairs[i];
+        const uint32_t word = shared->words[i];
+        if (pair.b == NO_WORD) {
+            continue;
         }
+        if (a[pair.a] != b[pair.b]) {
+            *APPEND(first->words, first->word_count) = (word_difference){
+                word, before != NULL, before ? before[word] : 0, {a[pair.a], b[pair.b]}};
+        }
+        both->found->words_compared++;
     }
-    both->found->words_compared += shared->count;
     return first->word_count > 0;
 }
 
@@ -206,8 +190,8 @@ bool trace_compare(trace_reader *const traces[2], trace_diff *found, problem *wh
                            trace_step_count(traces[0]) != trace_step_count(traces[1]) ||
                            trace_call_count(traces[0]) != trace_call_count(traces[1]);
     const bool ok = compare_steps(&both, why) && compare_calls(&both, why);
-    free(both.state.pairs);
-    free(both.inputs.pairs);
+    pairing_free(&both.state);
+    pairing_free(&both.inputs);
     free(both.before);
     return ok;
 }

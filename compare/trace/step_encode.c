@@ -186,9 +186,7 @@ static uint8_t encode_column(encoder *state, uint32_t column)
 
 static void move_to_end(buffer *coded, buffer *part)
 {
-    if (part->size) {
-        buffer_add(coded, part->bytes, part->size);
-    }
+    buffer_add(coded, part->bytes, part->size);
     buffer_free(part);
 }
 

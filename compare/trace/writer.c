@@ -33,18 +33,12 @@ struct trace_writer {
     uint32_t *last_call_state;
 };
 
-static void add_u64(buffer *to, uint64_t value)
-{
-    buffer_add_u32(to, (uint32_t)value);
-    buffer_add_u32(to, (uint32_t)(value >> 32));
-}
-
 static bool write_listed(trace_writer *writer, chunk_kind kind, uint32_t count,
                          const uint8_t *contents, size_t size, problem *why)
 {
     buffer_add(&writer->index, chunk_tag(kind), TAG_SIZE);
     buffer_add_u32(&writer->index, count);
-    add_u64(&writer->index, writer->sink.offset);
+    put_u64(&writer->index, writer->sink.offset);
     if (chunk_check_size(CHUNK_INDEX, writer->index.size, why) &&
         chunk_write(&writer->sink, kind, contents, size, why)) {
         return true;
@@ -134,7 +128,7 @@ static bool flush_steps(trace_writer *writer, problem *why)
     }
     buffer *coded = &writer->coded_steps;
     coded->size = 0;
-    add_u64(coded, writer->state_count - rows);
+    put_u64(coded, writer->state_count - rows);
     step_block_encode(&writer->steps, coded);
     writer->steps.rows = 0;
     return write_listed(writer, CHUNK_STEPS, rows, coded->bytes, coded->size, why);
@@ -184,7 +178,7 @@ bool trace_add_call(trace_writer *writer, const trace_call *call, problem *why)
     buffer *coded = &writer->coded_calls;
     if (writer->calls_in_block == 0) {
         coded->size = 0;
-        add_u64(coded, writer->call_count);
+        put_u64(coded, writer->call_count);
     }
     if (!call_encode(&writer->parsed.header, call, writer->last_call_state, coded, why)) {
         return fail_at(why, "%s: call %" PRIu64, writer->path, writer->call_count);
@@ -204,7 +198,7 @@ static bool write_ending(trace_writer *writer, problem *why)
         return false;
     }
     buffer tail = {0};
-    add_u64(&tail, writer->sink.offset);
+    put_u64(&tail, writer->sink.offset);
     const bool written =
         chunk_write(&writer->sink, CHUNK_INDEX, writer->index.bytes, writer->index.size, why) &&
         chunk_write(&writer->sink, CHUNK_TAIL, tail.bytes, tail.size, why);

@@ -10,6 +10,7 @@
 typedef struct {
     bool swapped; /* the car fields are in the other order */
     bool from_port;
+    bool unfed; /* `time` is not an input */
     const char *odd_name;
     uint32_t extra_steps;
     uint32_t bumped_step; /* car 1's x is one more, unless 0 */
@@ -20,7 +21,7 @@ typedef struct {
 
 static layout sample_layout(const variant *wanted)
 {
-    field fields[] = {{"time", UNIT_INTEGER, 32, true, false, true, 0},
+    field fields[] = {{"time", UNIT_INTEGER, 32, true, false, !wanted->unfed, 0},
                       {"x", UNIT_FIXED, 32, true, true, false, 0},
                       {"part", UNIT_INDEX, 32, false, true, false, 4}};
     if (wanted->odd_name) {
@@ -205,6 +206,7 @@ static void diff_finds_each_kind_of_difference(void **unused)
                  {{.bumped_input = 256}, "Step 256 is the first that differs, in its inputs"},
                  {{.extra_steps = 1}, "numbers of cars, steps or calls differ"},
                  {{.odd_name = "piece"}, "Fields only in A: part\nFields only in B: piece"},
+                 {{.unfed = true}, ": time\n"},
                  {{.level = 1}, "The levels differ"},
                  {{.result = 1}, "Call 0 is the first that differs, in its result"}};
     const char *path = sample("a", (variant){0});

@@ -14,17 +14,15 @@
     ",\"index_count\":0}"
 #define U32(value) (value), 0, 0, 0
 
+/* clang-format off */
 static const char header_text[] =
     "{\"name\":\"sample\",\"about\":\"------\",\"source\":\"port\",\"engine\":\"\",\"later\":[1],"
     "\"image\":{\"name\":\"\",\"sha256\":\"\",\"stand_in\":false},\"control_word\":639,"
-    "\"snapshot\":\"..x\",\"race\":\"\",\"cars\":1,\"global_fields\":[" FIELD(
-        "a", "true") "],"
-                     "\"car_fields\":[" FIELD("b", "false") "," FIELD("c", "false") "," FIELD(
-                         "d",
-                         "false") "],"
-                                  "\"routines\":[{\"signature\":\"int f(car a, byte[2] b)\"}]}";
+    "\"snapshot\":\"..x\",\"race\":\"\",\"cars\":1,"
+    "\"global_fields\":[" FIELD("a", "true") "],"
+    "\"car_fields\":[" FIELD("b", "false") "," FIELD("c", "false") "," FIELD("d", "false") "],"
+    "\"routines\":[{\"signature\":\"int f(car a, byte[2] b)\"}]}";
 
-/* clang-format off */
 static const uint8_t step_bytes[] = {
     U32(0), U32(0),                           /* from step 0 */
     U32(10), U32(20), U32(30), U32(0), U32(9), /* the key frame */
