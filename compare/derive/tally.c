@@ -54,7 +54,7 @@ static void count_event(tally *totals, const pod_event *event)
 void tally_step(tally *totals, const pod_state *state, const pod_events *events)
 {
     totals->steps++;
-    totals->time += state->frame_time;
+    totals->time += state->step_time;
     totals->dropped_events += events->dropped;
     totals->cars = state->car_count < POD_MAX_CARS ? state->car_count : POD_MAX_CARS;
     for (int32_t car = 0; car < totals->cars; car++) {

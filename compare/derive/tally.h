@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     uint64_t steps;
-    int64_t time; /* seconds, with 16 bits of fraction */
+    int64_t time; /* seconds on the physics' clock, with 16 bits of fraction */
     uint64_t contacts;
     uint64_t dropped_events;
     pod_fixed hardest_contact;

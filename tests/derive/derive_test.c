@@ -70,6 +70,21 @@ static void the_summary_says_whose_recording_was_followed(void **unused)
                     "not of any original");
 }
 
+static const char *summary_of(const char *text)
+{
+    const char *race = scratch_text("timed.race", text);
+    assert_status(run_podcheck("derive", race, "-o", scratch_path("timed")), 0);
+    return contents_of(scratch_path("timed/physics/timed/summary.txt"), NULL);
+}
+
+/* A long frame is cut into several steps, and a short one is stretched. */
+static void seconds_are_those_of_the_physics(void **unused)
+{
+    (void)unused;
+    assert_contains(summary_of("[race]\nsteps = 10\nframe_ms = 1000\n[car 0]"), "seconds: 0.199\n");
+    assert_contains(summary_of("[race]\nsteps = 10\nframe_ms = 1\n[car 0]"), "seconds: 0.107\n");
+}
+
 /* Each line after the header has the key. */
 static size_t count_lines(const char *name, const char *key)
 {
@@ -102,6 +117,7 @@ int main(void)
         cmocka_unit_test(check_names_a_fault_and_derive_mends_only_that),
         cmocka_unit_test(only_its_own_files_are_removed_or_replaced),
         cmocka_unit_test(the_summary_says_whose_recording_was_followed),
+        cmocka_unit_test(seconds_are_those_of_the_physics),
         cmocka_unit_test(states_and_cases_are_json_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
