@@ -297,6 +297,22 @@ static void an_abandoned_trace_leaves_the_old_file(void **unused)
     assert_string_equal(contents_of(path, NULL), "old");
 }
 
+static void a_snapshot_follows_its_trace_and_replaces_no_other(void **unused)
+{
+    (void)unused;
+    const trace_header header = {.snapshot = "game.podsnap",
+                                 .snapshot_path = scratch_text("first/game.podsnap", "memory")};
+    problem why;
+    trace_writer *writer = trace_create(scratch_path("moved.podtrace"), &header, &why);
+    assert_ok(writer && trace_finish(writer, &why), why);
+    assert_string_equal(contents_of(scratch_path("game.podsnap"), NULL), "memory");
+
+    const char *other = scratch_text("taken/game.podsnap", "other");
+    assert_null(trace_create(scratch_path("taken/moved.podtrace"), &header, &why));
+    assert_contains(why.text, "another snapshot has this name");
+    assert_string_equal(contents_of(other, NULL), "other");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -306,6 +322,7 @@ int main(void)
         cmocka_unit_test(the_header_comes_back),
         cmocka_unit_test(calls_come_back_in_any_order_among_steps),
         cmocka_unit_test(an_abandoned_trace_leaves_the_old_file),
+        cmocka_unit_test(a_snapshot_follows_its_trace_and_replaces_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
