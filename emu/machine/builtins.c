@@ -50,9 +50,6 @@ uint8_t *reach_to_write(machine *guest, const char *routine, uint32_t address, u
     uint8_t *bytes = reach(guest, routine, address, size, true);
     if (bytes && size > 0) {
         machine_note_written(guest, address, size);
-        if (page_is_code(guest, address / MACHINE_PAGE)) {
-            machine_code_changed(guest);
-        }
     }
     return bytes;
 }

@@ -95,8 +95,10 @@ void machine_rewind(machine *guest);
 bool machine_is_transient(const machine *guest, uint32_t address);
 
 /* The first address from `address` on in a page that may have been written since the mark, or else
- * `end`. Whoever writes on the guest's behalf notes it with the second. */
+ * `end`. */
 uint32_t machine_next_written(const machine *guest, uint32_t address, uint32_t end);
+
+/* For whoever writes on the guest's behalf. It also does machine_code_changed, if need be. */
 void machine_note_written(machine *guest, uint32_t address, uint32_t size);
 
 /* Copies a buffer (or zeros, for NULL) to the argument area. Gives 0 if the area is full. */

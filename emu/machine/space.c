@@ -176,9 +176,14 @@ void space_forget_writes(machine *guest)
 void machine_note_written(machine *guest, uint32_t address, uint32_t size)
 {
     const uint64_t end = (uint64_t)address + size;
+    bool reaches_code = false;
     for (uint32_t page = address / MACHINE_PAGE; (uint64_t)page * MACHINE_PAGE < end; page++) {
         *directory_entry(guest, page) |= ENTRY_ACCESSED;
         *page_entry(guest, page) |= ENTRY_DIRTY;
+        reaches_code = reaches_code || page_is_code(guest, page);
+    }
+    if (reaches_code) {
+        machine_code_changed(guest);
     }
 }
 

@@ -101,6 +101,7 @@ static void serve(original *guest, const profile_routine *routine, call_frame *c
         uint8_t *bytes = machine_memory_for(guest->cpu, arg->address, size, ACCESS_WRITE);
         if (size > 0 && bytes != NULL) {
             memcpy(bytes, arg->data.bytes, size);
+            machine_note_written(guest->cpu, arg->address, size);
         }
     }
     /* Under Watcom's convention a caller may rely on EAX if it carries nothing either way. */

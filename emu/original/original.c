@@ -207,10 +207,7 @@ bool original_poke(original *guest, const char *address, uint32_t value, problem
     }
     store_u32(bytes, value);
     audit_accept(guest, at, 4);
-    if (machine_memory_for(guest->cpu, at, 1, ACCESS_EXECUTE) ||
-        machine_memory_for(guest->cpu, at + 3, 1, ACCESS_EXECUTE)) {
-        machine_code_changed(guest->cpu);
-    }
+    machine_note_written(guest->cpu, at, 4);
     return true;
 }
 

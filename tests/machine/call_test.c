@@ -1,5 +1,6 @@
 /* Conventions, the state that a call starts from, and Unicorn's traps. */
 #include "emu/base/bytes.h"
+#include "emu/machine/builtins.h"
 #include "tests/support/test_machine.h"
 
 #include <string.h>
@@ -129,6 +130,27 @@ static void code_may_rewrite_its_own_immediates(void **state)
     test_machine_close(bench);
 }
 
+static void a_built_in_may_write_from_data_into_code(void **state)
+{
+    (void)state;
+    static const built_import import = {"msvcrt.dll", "memset", 0};
+    test_machine *bench = test_machine_open("FF E2", &import, 1); /* jmp edx */
+    machine *guest = bench->guest;
+    builtin_serve_imports(guest);
+    assert_true(machine_map(guest, "data", 0x10000, MACHINE_PAGE, ACCESS_WRITE, &bench->why));
+    assert_true(machine_map(guest, "code", 0x11000, MACHINE_PAGE, ACCESS_WRITE | ACCESS_EXECUTE,
+                            &bench->why));
+    store_u16(machine_memory(guest, 0x11000, 2), 0xC340); /* inc eax; ret */
+    assert_int_equal(test_machine_run(bench, 5, 0x11000, 0, 0), 6);
+
+    const uint32_t arguments[] = {0x10FFF, 0x48, 2}; /* dec eax */
+    const machine_call_def fill = {load_u32(machine_memory(guest, BUILT_SLOTS, 4)), CALL_CDECL,
+                                   arguments, COUNT_OF(arguments)};
+    assert_ok(machine_call(guest, &fill, &bench->result, &bench->why), bench->why);
+    assert_int_equal(test_machine_run(bench, 5, 0x11000, 0, 0), 4);
+    test_machine_close(bench);
+}
+
 static void count(machine *guest, void *user, uint32_t address, uint32_t size)
 {
     (void)guest, (void)address, (void)size;
@@ -164,6 +186,7 @@ int main(void)
         cmocka_unit_test(segments_work_as_on_windows),
         cmocka_unit_test(patched_code_takes_effect),
         cmocka_unit_test(code_may_rewrite_its_own_immediates),
+        cmocka_unit_test(a_built_in_may_write_from_data_into_code),
         cmocka_unit_test(a_tracer_added_late_sees_all_and_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
