@@ -2,7 +2,6 @@
 #include "emu/base/bytes.h"
 #include "emu/original/guest.h"
 #include "emu/original/outside.h"
-#include "emu/original/tools.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -140,24 +139,6 @@ static void entered(machine *cpu, void *user)
         serve(guest, routine, entry);
     } else if (watching->observer.entered) {
         watching->observer.entered(watching->observer.user, entry);
-    }
-}
-
-/* A buffer that lies inside the state is a copy of its own when the call is replayed alone. What
- * the routine wrote through it therefore belongs to the buffer, and not to the state. */
-void original_separate_buffers(const original *guest, const call_frame *entry, call_frame *exit)
-{
-    for (uint32_t i = 0; i < exit->arg_count; i++) {
-        const buffer *before = &entry->args[i].data;
-        for (uint32_t at = 0; at < before->size; at++) {
-            if (before->bytes[at] == exit->args[i].data.bytes[at]) {
-                continue;
-            }
-            const uint32_t word = original_word_at(guest, entry->args[i].address + at);
-            if (word != NO_WORD) {
-                exit->state[word] = entry->state[word];
-            }
-        }
     }
 }
 

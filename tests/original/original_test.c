@@ -1,5 +1,6 @@
 #include "emu/base/bytes.h"
 #include "emu/base/random.h"
+#include "emu/original/outside.h"
 #include "tests/support/testing.h"
 #include "tests/support/toy.h"
 
@@ -289,6 +290,32 @@ static void buffers_go_in_and_come_out(void **state)
     free_log(&log);
 }
 
+static void what_changed_through_a_buffer_leaves_the_state(void **state)
+{
+    (void)state;
+    uint32_t before[MAX_WORDS] = {0};
+    uint32_t after[MAX_WORDS];
+    memset(after, 1, sizeof after);
+    call_frame entry = {.arg_count = 1, .state = before};
+    call_frame exit = {.arg_count = 1, .state = after};
+
+    /* The largest buffer, up to the first byte of position.z. All but position.y changes. */
+    const uint32_t size = CALL_MAX_BUFFER_BYTES;
+    entry.args[0].address = original_word_address(guest, word("position.z", 1)) + 1 - size;
+    buffer_extend(&entry.args[0].data, size);
+    memset(buffer_extend(&exit.args[0].data, size), 1, size);
+    memset(exit.args[0].data.bytes + size - 5, 0, 4);
+    original_separate_buffers(guest, &entry, &exit);
+    assert_int_equal(after[word("gear", 0)], 0);
+    assert_int_equal(after[word("position.x", 1)], 0);
+    assert_int_not_equal(after[word("position.y", 1)], 0);
+    assert_int_equal(after[word("position.z", 1)], 0);
+    assert_int_not_equal(after[word("throttle", 1)], 0);
+    assert_int_not_equal(after[word("sound.calls", NO_CAR)], 0);
+    buffer_free(&entry.args[0].data);
+    buffer_free(&exit.args[0].data);
+}
+
 static void a_fault_is_located_and_the_guest_goes_on(void **state)
 {
     (void)state;
@@ -346,6 +373,7 @@ int main(void)
         toy_test(a_poke_is_not_a_stray),
         toy_test(observed_calls_come_inner_first_and_replay_alone),
         toy_test(buffers_go_in_and_come_out),
+        toy_test(what_changed_through_a_buffer_leaves_the_state),
         toy_test(a_fault_is_located_and_the_guest_goes_on),
         toy_test(a_loader_can_refuse_the_level),
         toy_test(without_a_level_what_can_be_reached_works),
