@@ -31,6 +31,29 @@ static void serve(machine *guest, void *user)
     machine_serve(guest, declared->convention, declared->argument_count, result);
 }
 
+static bool serves(const profile_stub *declared, const pe_import *import)
+{
+    return declared->import && import_matches(import, declared->library, declared->import);
+}
+
+/* A slot has one hook, so an earlier stub of the same import would never be called. */
+static bool check_import_is_free(const profile *parsed, const profile_stub *declared,
+                                 const pe_image *image, problem *why)
+{
+    for (size_t i = 0; i < image->import_count; i++) {
+        if (!serves(declared, &image->imports[i])) {
+            continue;
+        }
+        for (const profile_stub *earlier = parsed->stubs; earlier < declared; earlier++) {
+            if (serves(earlier, &image->imports[i])) {
+                return fail(why, "stub '%s' already serves '%s', at line %u", earlier->name,
+                            declared->import, earlier->line);
+            }
+        }
+    }
+    return true;
+}
+
 static bool hook_stub(running_stub *stub, const pe_image *image, machine *guest, problem *why)
 {
     const profile_stub *declared = stub->declared;
@@ -63,7 +86,8 @@ bool stubs_install(stub_set *set, const profile *parsed, const pe_image *image, 
     *set = (stub_set){allocate(parsed->stub_count, sizeof(running_stub)), parsed->stub_count};
     for (size_t i = 0; i < set->count; i++) {
         set->stubs[i].declared = &parsed->stubs[i];
-        if (!hook_stub(&set->stubs[i], image, guest, why)) {
+        if (!check_import_is_free(parsed, &parsed->stubs[i], image, why) ||
+            !hook_stub(&set->stubs[i], image, guest, why)) {
             return profile_blame(parsed, parsed->stubs[i].line, why);
         }
     }

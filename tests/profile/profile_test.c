@@ -48,6 +48,7 @@ static const mistake MISTAKES[] = {
     {"fixed move(", "fixed mov(", "mov(", "the section is for 'move'"},
     {"touches = arguments", "touches = argument", "touches = argument", "arguments"},
     {"!PlayContact", "!PlayContct", "PlayContct", "Did you mean 'PlayContact'?"},
+    {"[scratch]", "[stub PlayContact]\n[scratch]", "[stub PlayContact]", "stub 'sound' already"},
     {"result = 41", "result = maloc", "maloc", "Did you mean 'malloc'?"},
     {"4 at work", "work", "work = work", "SIZE at ADDRESS"},
     {"steps = steps", "steps = stepz", "stepz", "Did you mean 'steps'?"},
