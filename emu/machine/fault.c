@@ -63,14 +63,12 @@ static instruction calling_instruction(const machine *guest)
     return last_instruction(guest);
 }
 
-static void raise_fault(machine *guest, fault_kind kind, instruction at, uint32_t target,
-                        const char *cause)
+static void raise_fault(machine *guest, fault_kind kind, instruction at, const char *cause)
 {
     if (guest->stop == STOP_FAULT) {
         return;
     }
-    guest->fault = (machine_fault){.kind = kind, .address = at.address, .target = target};
-    snprintf(guest->fault.instruction, sizeof guest->fault.instruction, "%s", at.text);
+    guest->fault = (machine_fault){.kind = kind, .address = at.address};
     if (at.size > 0) {
         problem_set(&guest->fault_message, "%s at 0x%X (%s)", cause, at.address, at.text);
     } else {
@@ -84,7 +82,7 @@ void fault_not_code(machine *guest, uint32_t target)
     problem cause;
     problem_set(&cause, "%s 0x%X, which is not code%s", guest->block_size ? "jump to" : "call of",
                 target, guest->block_size ? "," : "");
-    raise_fault(guest, FAULT_EXECUTE, last_instruction(guest), target, cause.text);
+    raise_fault(guest, FAULT_EXECUTE, last_instruction(guest), cause.text);
 }
 
 static void fault_bad_access(machine *guest, uint32_t address)
@@ -105,7 +103,7 @@ static void fault_bad_access(machine *guest, uint32_t address)
         problem_set(&cause, "access to unmapped address 0x%X", target);
     }
     raise_fault(guest, region ? FAULT_READ_ONLY : FAULT_UNMAPPED, instruction_at(guest, address),
-                target, cause.text);
+                cause.text);
 }
 
 /* An `int` instruction leaves EIP after itself; an exception leaves it at the culprit. */
@@ -125,15 +123,15 @@ static void on_interrupt(uc_engine *engine, uint32_t vector, void *user)
     problem cause;
     problem_set(&cause, "interrupt 0x%X", vector);
     if (was_int_instruction(&previous, address, vector)) {
-        raise_fault(guest, FAULT_INTERRUPT, previous, vector, cause.text);
+        raise_fault(guest, FAULT_INTERRUPT, previous, cause.text);
     } else if (vector == VECTOR_PAGE) {
         fault_bad_access(guest, address);
     } else if (vector == VECTOR_DIVIDE) {
-        raise_fault(guest, FAULT_DIVIDE, current, 0, "division by zero or overflow");
+        raise_fault(guest, FAULT_DIVIDE, current, "division by zero or overflow");
     } else if (vector == VECTOR_PROTECTION) {
-        raise_fault(guest, FAULT_PRIVILEGED, current, 0, "privileged instruction or bad selector");
+        raise_fault(guest, FAULT_PRIVILEGED, current, "privileged instruction or bad selector");
     } else {
-        raise_fault(guest, FAULT_INTERRUPT, current, vector, cause.text);
+        raise_fault(guest, FAULT_INTERRUPT, current, cause.text);
     }
 }
 
@@ -156,7 +154,7 @@ static void fault_outside_world(machine *guest, fault_kind kind, const char *cau
     while (!leaves_the_processor(&found) && found.size && found.address + found.size < block_end) {
         found = instruction_at(guest, found.address + found.size);
     }
-    raise_fault(guest, kind, found, 0, cause);
+    raise_fault(guest, kind, found, cause);
 }
 
 static uint32_t on_port_input(uc_engine *engine, uint32_t port, int size, void *user)
@@ -201,7 +199,7 @@ void fault_runaway(machine *guest, uint32_t address)
                 with_commas(guest->block_limit).text);
     const instruction at =
         address >= FIRST_IMPORT ? calling_instruction(guest) : instruction_at(guest, address);
-    raise_fault(guest, FAULT_RUNAWAY, at, 0, cause.text);
+    raise_fault(guest, FAULT_RUNAWAY, at, cause.text);
 }
 
 void fault_unknown_import(machine *guest, const pe_import *import)
@@ -212,7 +210,7 @@ void fault_unknown_import(machine *guest, const pe_import *import)
     } else {
         problem_set(&cause, "call of unknown import %s!#%u", import->library, import->ordinal);
     }
-    raise_fault(guest, FAULT_UNKNOWN_IMPORT, calling_instruction(guest), 0, cause.text);
+    raise_fault(guest, FAULT_UNKNOWN_IMPORT, calling_instruction(guest), cause.text);
 }
 
 void fault_engine_stopped(machine *guest, uc_err error)
@@ -221,7 +219,7 @@ void fault_engine_stopped(machine *guest, uc_err error)
     if (!machine_memory_for(guest, address, 1, ACCESS_EXECUTE)) {
         fault_not_code(guest, address);
     } else {
-        raise_fault(guest, FAULT_INVALID_INSTRUCTION, instruction_at(guest, address), 0,
+        raise_fault(guest, FAULT_INVALID_INSTRUCTION, instruction_at(guest, address),
                     error == UC_ERR_INSN_INVALID ? "invalid instruction" : "the emulator stopped");
     }
 }
@@ -233,5 +231,5 @@ void machine_abort(machine *guest, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(cause.text, sizeof cause.text, format, arguments);
     va_end(arguments);
-    raise_fault(guest, FAULT_HOOK, calling_instruction(guest), 0, cause.text);
+    raise_fault(guest, FAULT_HOOK, calling_instruction(guest), cause.text);
 }

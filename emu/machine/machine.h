@@ -134,8 +134,6 @@ typedef enum {
 typedef struct {
     fault_kind kind;
     uint32_t address; /* of the instruction; for an import, of the call if it can be found */
-    uint32_t target;  /* the address accessed, or the interrupt's number */
-    char instruction[200];
 } machine_fault;
 
 typedef struct {
