@@ -69,9 +69,8 @@ static void cut_comment(char *line)
     }
 }
 
-static char *unquoted_copy(char *text)
+static char *unquoted_copy(const char *text)
 {
-    text = text_trim(text);
     const size_t length = strlen(text);
     if (is_quote(*text) && strchr(text + 1, *text) == text + length - 1) {
         return format_text("%.*s", (int)length - 2, text + 1);
@@ -93,7 +92,7 @@ static bool add_section(parser *reading, char *heading)
     }
     ini_section *section = APPEND(reading->file->sections, reading->file->section_count);
     section->kind = lower_case_copy(kind);
-    section->name = name ? unquoted_copy(name) : duplicate_text("");
+    section->name = unquoted_copy(name ? text_trim(name) : "");
     section->line = reading->line;
     return true;
 }
@@ -117,7 +116,7 @@ static char *feed_entry(char *into, int room, void *context)
 {
     parser *reading = context;
     while (reading->rest && !reading->failed) {
-        char *line = text_trim(strsep(&reading->rest, "\n"));
+        char *line = strsep(&reading->rest, "\n");
         reading->line++;
         make_spaces_plain(line);
         cut_comment(line);
@@ -132,21 +131,18 @@ static char *feed_entry(char *into, int room, void *context)
     return NULL;
 }
 
+/* inih has trimmed the key and the value. */
 static int add_entry(void *context, const char *heading, const char *key, const char *value)
 {
     (void)heading;
     const parser *reading = context;
     ini_section *section = &reading->file->sections[reading->file->section_count - 1];
-    char *raw_key = duplicate_text(key);
-    char *raw_value = duplicate_text(value);
     *APPEND(section->entries, section->entry_count) = (ini_entry){
-        .key = lower_case_copy(text_trim(raw_key)),
-        .typed_key = duplicate_text(text_trim(raw_key)),
-        .value = unquoted_copy(raw_value),
+        .key = lower_case_copy(key),
+        .typed_key = duplicate_text(key),
+        .value = unquoted_copy(value),
         .line = reading->line,
     };
-    free(raw_key);
-    free(raw_value);
     return 1;
 }
 

@@ -18,6 +18,7 @@ struct program {
 static char *find_file(const program *opened, const program_def *def, const ini_entry *entry,
                        problem *why)
 {
+    /* path_beside wants a file in the folder, and any name will do. */
     char *in_data = def->data_folder ? format_text("%s/file", def->data_folder) : NULL;
     const char *const neighbours[] = {def->profile_path, opened->image_path, in_data};
     char *found = NULL;

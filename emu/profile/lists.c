@@ -4,7 +4,6 @@
 #include "emu/base/text.h"
 #include "emu/profile/reader.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef bool entry_function(const section_reader *in, const ini_entry *entry);
@@ -86,12 +85,8 @@ static bool add_constant(const section_reader *in, const ini_entry *entry)
     if (!strchr(entry->value, '.')) {
         return parse_word(entry->value, &constant->value.offsets[0], in->why);
     }
-    double real = 0;
-    if (!parse_real(entry->value, INT32_MIN / 65536.0, INT32_MAX / 65536.0, &real, in->why)) {
-        return false;
-    }
-    constant->value.offsets[0] = (uint32_t)llround(real * 65536.0);
-    return true;
+    static const field fixed = {.unit = UNIT_FIXED};
+    return word_from_text(&fixed, entry->value, &constant->value.offsets[0], in->why);
 }
 
 bool read_symbols(const section_reader *in)

@@ -1,4 +1,4 @@
-/* Private to the symbol table: the readers of lists. Both cut `text` up. */
+/* Private to the symbol table: what the readers of lists share. */
 #ifndef EMU_PROFILE_SYMBOLS_READERS_H
 #define EMU_PROFILE_SYMBOLS_READERS_H
 
@@ -7,7 +7,7 @@
 /* A whole text of `fewest` to 16 hexadecimal digits, whose value fits 32 bits. */
 bool symbols_parse_hex(const char *text, size_t fewest, uint32_t *value);
 
-/* Adds nothing unless a row names the columns of a Ghidra table. */
+/* Adds nothing unless a row names the columns of a Ghidra table. It cuts `text` up. */
 bool symbols_read_csv(symbol_table *table, const char *path, char *text, problem *why);
 
 #endif

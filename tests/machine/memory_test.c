@@ -1,4 +1,4 @@
-/* Regions, the heap, the argument area and the built-in routines. */
+/* Regions, the heap and the argument area. */
 #include "emu/base/bytes.h"
 #include "emu/base/random.h"
 #include "tests/support/test_machine.h"

@@ -13,7 +13,8 @@ enum {
     PAGE_EXECUTE_SHIFT = 4,
 };
 
-static uint32_t block_size(machine *guest, uint32_t address)
+/* Ends the run unless the address is null or that of a block. */
+static uint32_t checked_block_size(machine *guest, uint32_t address)
 {
     uint32_t size = 0;
     if (address && !machine_block_size(guest, address, &size)) {
@@ -35,7 +36,7 @@ static uint32_t run_calloc(machine *guest, const uint32_t *arguments)
 
 static uint32_t run_free(machine *guest, const uint32_t *arguments)
 {
-    block_size(guest, arguments[0]);
+    (void)checked_block_size(guest, arguments[0]);
     machine_release(guest, arguments[0]);
     return 0;
 }
@@ -47,7 +48,7 @@ static uint32_t run_realloc(machine *guest, const uint32_t *arguments)
     if (old && size == 0) {
         return run_free(guest, arguments);
     }
-    const uint32_t old_size = block_size(guest, old);
+    const uint32_t old_size = checked_block_size(guest, old);
     const uint32_t moved = machine_allocate(guest, size, HEAP_ALIGNMENT);
     if (moved == 0) {
         return 0;
