@@ -44,19 +44,31 @@ static void check_race(void *user, size_t race)
     recording_release(&made);
 }
 
-static void race_finished(void *user, size_t race, const char *crash)
+static void note_death(outcome *found, const char *path, const worker_death *death)
+{
+    problem why;
+    if (death->kind == DEATH_GAVE_UP) {
+        problem_set(&why, "%s: %s", path, death->cause.text);
+        outcome_stop(found, VERDICT_ERROR, &why);
+        return;
+    }
+    const bool killed = death->kind == DEATH_KILLED;
+    problem_set(&why, "the check %s (%s) after %" PRIu64 " steps and %" PRIu64 " single calls%s",
+                killed ? "was stopped from outside" : "crashed", death->cause.text, found->steps,
+                found->single_calls,
+                killed ? ". If memory ran short, try fewer --jobs" : ", most likely in the port");
+    outcome_stop(found, VERDICT_INCOMPLETE, &why);
+    outcome_conclude(found);
+}
+
+static void race_finished(void *user, size_t race, const worker_death *death)
 {
     progress *so_far = user;
     outcome *found = &so_far->run->outcomes[race];
-    snprintf(found->name, sizeof found->name, "%s", so_far->run->races->entries[race].name);
-    if (crash != NULL) {
-        problem why;
-        problem_set(&why,
-                    "the check crashed (%s) after %" PRIu64 " steps and %" PRIu64
-                    " single calls, most likely in the port",
-                    crash, found->steps, found->single_calls);
-        outcome_stop(found, VERDICT_INCOMPLETE, &why);
-        outcome_conclude(found);
+    const corpus_entry *entry = &so_far->run->races->entries[race];
+    snprintf(found->name, sizeof found->name, "%s", entry->name);
+    if (death != NULL) {
+        note_death(found, entry->path, death);
     }
     so_far->finished++;
     progress_clear();

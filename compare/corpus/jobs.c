@@ -1,5 +1,6 @@
 #include "compare/corpus/jobs.h"
 
+#include "emu/base/fatal.h"
 #include "emu/base/memory.h"
 
 #include <errno.h>
@@ -19,10 +20,16 @@ typedef struct {
     int status;
 } job_state;
 
+/* What a worker says of its own end, since a port can call exit with any status. */
+typedef struct {
+    bool completed;
+    problem gave_up;
+} job_ending;
+
 typedef struct {
     const job_list *jobs;
     job_state *states;
-    bool *completed; /* shared: tells a job that ran to its end from a port that called exit */
+    job_ending *endings; /* shared with the workers */
     size_t started;
     size_t reported;
     uint32_t running;
@@ -59,8 +66,9 @@ static _Noreturn void be_worker(const pool *all, size_t job)
     sigprocmask(SIG_SETMASK, &all->usual_signals, NULL);
     /* Whatever a port prints must not end up inside the results. */
     dup2(STDERR_FILENO, STDOUT_FILENO);
+    give_up_reports_to(&all->endings[job].gave_up);
     all->jobs->work(all->jobs->user, job);
-    all->completed[job] = true;
+    all->endings[job].completed = true;
     exit(EXIT_SUCCESS);
 }
 
@@ -90,17 +98,41 @@ static void collect_ended(pool *all)
     }
 }
 
+static bool comes_from_outside(int signal_number)
+{
+    static const int outside[] = {SIGKILL, SIGTERM, SIGINT,  SIGQUIT,
+                                  SIGHUP,  SIGPIPE, SIGXCPU, SIGXFSZ};
+    for (size_t i = 0; i < COUNT_OF(outside); i++) {
+        if (outside[i] == signal_number) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static worker_death death_of(const job_ending *ending, int status)
+{
+    worker_death death = {.kind = DEATH_CRASHED};
+    if (ending->gave_up.text[0] != '\0') {
+        death = (worker_death){DEATH_GAVE_UP, ending->gave_up};
+    } else if (WIFSIGNALED(status)) {
+        death.kind = comes_from_outside(WTERMSIG(status)) ? DEATH_KILLED : DEATH_CRASHED;
+        problem_set(&death.cause, "%s", strsignal(WTERMSIG(status)));
+    } else {
+        problem_set(&death.cause, "exit status %d", WEXITSTATUS(status));
+    }
+    return death;
+}
+
 static void report(const pool *all, size_t job)
 {
     const int status = all->states[job].status;
-    char *crash = NULL;
-    if (WIFSIGNALED(status)) {
-        crash = format_text("%s", strsignal(WTERMSIG(status)));
-    } else if (!all->completed[job] || WEXITSTATUS(status) != EXIT_SUCCESS) {
-        crash = format_text("exit status %d", WEXITSTATUS(status));
+    if (all->endings[job].completed && WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS) {
+        all->jobs->finished(all->jobs->user, job, NULL);
+    } else {
+        const worker_death death = death_of(&all->endings[job], status);
+        all->jobs->finished(all->jobs->user, job, &death);
     }
-    all->jobs->finished(all->jobs->user, job, crash);
-    free(crash);
 }
 
 static bool run_pool(pool *all, const sigset_t *worker_ended, problem *why)
@@ -127,8 +159,9 @@ static bool run_pool(pool *all, const sigset_t *worker_ended, problem *why)
 
 bool jobs_run(const job_list *jobs, problem *why)
 {
-    pool all = {.jobs = jobs, .completed = shared_allocate(jobs->count, why)};
-    if (all.completed == NULL) {
+    const size_t endings_size = jobs->count * sizeof(job_ending);
+    pool all = {.jobs = jobs, .endings = shared_allocate(endings_size, why)};
+    if (all.endings == NULL) {
         return false;
     }
     all.states = allocate(jobs->count, sizeof *all.states);
@@ -140,6 +173,6 @@ bool jobs_run(const job_list *jobs, problem *why)
     const bool ran = run_pool(&all, &worker_ended, why);
     sigprocmask(SIG_SETMASK, &all.usual_signals, NULL);
     free(all.states);
-    shared_free(all.completed, jobs->count);
+    shared_free(all.endings, endings_size);
     return ran;
 }

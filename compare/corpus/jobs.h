@@ -7,6 +7,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
+typedef enum {
+    DEATH_CRASHED, /* a fault, an abort, or an exit that was not podcheck's */
+    DEATH_GAVE_UP, /* through give_up: out of memory, or a port's bad call */
+    DEATH_KILLED,  /* by a user, or by the system for want of memory or at a limit */
+} death_kind;
+
+typedef struct {
+    death_kind kind;
+    problem cause; /* the signal's name, "exit status 1", or give_up's message */
+} worker_death;
+
 typedef struct {
     size_t count;
     uint32_t workers;
@@ -15,8 +26,8 @@ typedef struct {
     /* In a worker. It reports through shared memory. */
     void (*work)(void *user, size_t job);
 
-    /* In this process, in the jobs' order. `crash` says how the worker died, or is NULL. */
-    void (*finished)(void *user, size_t job, const char *crash);
+    /* In this process, in the jobs' order. `death` is NULL if the job ran to its end. */
+    void (*finished)(void *user, size_t job, const worker_death *death);
 
     /* In this process, a few times a second. May be NULL. */
     void (*tick)(void *user);

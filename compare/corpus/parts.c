@@ -16,7 +16,7 @@ typedef struct {
     uint64_t steps;
     uint32_t count;
     outcome *outcomes; /* shared with the workers */
-    bool crashed;
+    bool lost_a_worker;
 } split;
 
 static uint64_t boundary(const split *run, size_t part)
@@ -36,11 +36,11 @@ static void check_part(void *user, size_t part)
     check_trace(run->parts, &options, run->path, &run->outcomes[part]);
 }
 
-static void part_finished(void *user, size_t part, const char *crash)
+static void part_finished(void *user, size_t part, const worker_death *death)
 {
     split *run = user;
     (void)part;
-    run->crashed = run->crashed || crash != NULL;
+    run->lost_a_worker = run->lost_a_worker || death != NULL;
 }
 
 static void show_progress(void *user)
@@ -66,7 +66,7 @@ static uint64_t steps_to_share(const char *path)
 
 static bool all_match(const split *run)
 {
-    bool matched = !run->crashed;
+    bool matched = !run->lost_a_worker;
     for (uint32_t i = 0; i < run->count; i++) {
         matched = matched && run->outcomes[i].result == VERDICT_MATCH;
     }

@@ -197,14 +197,19 @@ static void survey_race(void *user, size_t race)
     recording_release(&made);
 }
 
-static void race_finished(void *user, size_t race, const char *crash)
+static void race_finished(void *user, size_t race, const worker_death *death)
 {
     survey *all = user;
     trace_report *report = &all->reports[race];
     const corpus_entry *entry = &all->races->entries[race];
-    if (crash != NULL) {
+    if (death != NULL && death->kind == DEATH_GAVE_UP) {
+        report->status = RUN_REFUSED;
+        problem_set(&report->why, "%s: %s", entry->path, death->cause.text);
+    } else if (death != NULL) {
         report->status = RUN_FAULTED;
-        problem_set(&report->why, "%s: the run crashed (%s)", entry->path, crash);
+        problem_set(&report->why, "%s: the run %s (%s)", entry->path,
+                    death->kind == DEATH_KILLED ? "was stopped from outside" : "crashed",
+                    death->cause.text);
     }
     const bool outranks = report->status == RUN_REFUSED && all->status == RUN_FAULTED;
     if (report->status != RUN_OK && (all->status == RUN_OK || outranks)) {

@@ -71,13 +71,13 @@ static void run_retrial(void *user, size_t job)
     leave(again->work);
 }
 
-static void end_retrial(void *user, size_t job, const char *crash)
+static void end_retrial(void *user, size_t job, const worker_death *death)
 {
     (void)job;
     retrial *again = user;
-    again->died = !again->work->finished;
+    again->died = !again->work->finished && death->kind != DEATH_KILLED;
     if (again->died) {
-        describe_death(again->work, crash, again->found);
+        describe_death(again->work, death->cause.text, again->found);
     }
 }
 
@@ -100,15 +100,20 @@ static void run_unit(void *user, size_t job)
     leave(&round->units[job]);
 }
 
-static void end_unit(void *user, size_t job, const char *crash)
+static void end_unit(void *user, size_t job, const worker_death *death)
 {
     round_of_units *round = user;
     const unit *work = &round->units[job];
-    if (!work->finished && work->box.in_port) {
-        describe_death(work, crash, &round->deaths[job]);
-    } else if (!work->finished) {
-        problem_set(round->why, "a worker for '%s' died outside the port's routine (%s)",
-                    work->in->name, crash);
+    if (work->finished) {
+        return;
+    }
+    const bool killed = death->kind == DEATH_KILLED;
+    if (work->box.in_port && !killed) {
+        describe_death(work, death->cause.text, &round->deaths[job]);
+    } else {
+        problem_set(round->why, "a worker for '%s' %s (%s)", work->in->name,
+                    killed ? "was stopped from outside" : "died outside the port's routine",
+                    death->cause.text);
         round->failed = true;
         *stop = true;
     }

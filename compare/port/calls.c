@@ -2,22 +2,19 @@
 #include "compare/port/running.h"
 
 #include "emu/base/bytes.h"
+#include "emu/base/fatal.h"
 #include "emu/base/suggest.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 enum {
-    MAX_DEPTH = 200,
-    STATUS_BAD_INPUT = 2,
+    MAX_DEPTH = 200
 };
 
 /* A routine cannot be told that its call failed, and whatever it did next would be reported as a
  * difference in the physics. */
-_Noreturn static void stop(const port *running, const problem *why)
+_Noreturn static void stop(const port *running, problem *why)
 {
-    fprintf(stderr, "podcheck: %s: %s\n", running->library->place, why->text);
-    exit(STATUS_BAD_INPUT);
+    problem_locate(why, "%s", running->library->place);
+    give_up(why->text);
 }
 
 static uint64_t bytes_needed(const parameter *array, const podcheck_arg *args)

@@ -223,15 +223,16 @@ static void run_call(void *user, size_t job)
     alarm(0);
 }
 
-static void note_end(void *user, size_t job, const char *crash)
+static void note_end(void *user, size_t job, const worker_death *death)
 {
     (void)job;
     watcher *watch = user;
     if (watch->timed_out) {
         problem_set(&watch->failure, "run again%s, the call did not return within %u s",
                     watch->stepped ? " an instruction at a time" : "", watch->seconds);
-    } else if (crash) {
-        problem_set(&watch->failure, "run again, the call crashed: %s", crash);
+    } else if (death) {
+        problem_set(&watch->failure, "run again, the call %s: %s",
+                    death->kind == DEATH_CRASHED ? "crashed" : "was stopped", death->cause.text);
     }
 }
 

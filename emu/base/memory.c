@@ -1,6 +1,7 @@
 #include "emu/base/memory.h"
 
 #include "emu/base/bytes.h"
+#include "emu/base/fatal.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -9,8 +10,7 @@
 
 _Noreturn void out_of_memory(void)
 {
-    fputs("podcheck: out of memory\n", stderr);
-    exit(2);
+    give_up("out of memory");
 }
 
 static void *checked(void *memory)

@@ -1,13 +1,13 @@
 /* A port that dies in its first contact. */
 #include "podcheck_port.h"
 
-#include <signal.h>
+#include <stdlib.h>
 
 static int32_t contact(podcheck_context *context, podcheck_arg *args)
 {
     (void)context;
     (void)args;
-    return raise(SIGKILL);
+    abort();
 }
 
 const podcheck_table *podcheck_port(void)

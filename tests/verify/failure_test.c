@@ -138,7 +138,8 @@ static void a_port_that_crashes(void **state)
     const run_result result = run_podcheck("verify", shunt_trace(), "--port",
                                            built_path("tests/verify/crashing_port.so"));
     assert_status(result, 3);
-    assert_contains(result.out, "crashed");
+    assert_contains(result.out, "crashed (Aborted)");
+    assert_contains(result.out, "most likely in the port");
 }
 
 static void a_simulated_trace_is_no_recording(void **state)

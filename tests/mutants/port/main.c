@@ -106,7 +106,7 @@ static void print_miss(const campaign *run, const fault *planted, const finding 
     }
 }
 
-static void judge_fault(void *user, size_t job, const char *crash)
+static void judge_fault(void *user, size_t job, const worker_death *death)
 {
     campaign *run = user;
     const fault *planted = fault_of(run, job);
@@ -119,7 +119,7 @@ static void judge_fault(void *user, size_t job, const char *crash)
     if (strcmp(found->routine, planted->routine) == 0 && strcmp(file, planted->file) == 0) {
         run->placed++;
     } else {
-        print_miss(run, planted, found, crash != NULL ? crash : found->trouble.text);
+        print_miss(run, planted, found, death != NULL ? death->cause.text : found->trouble.text);
     }
     fflush(stdout);
 }

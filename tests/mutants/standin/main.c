@@ -141,13 +141,14 @@ static void print_miss(const campaign *run, size_t number)
     fflush(stdout);
 }
 
-static void count_mutant(void *user, size_t job, const char *crash)
+static void count_mutant(void *user, size_t job, const worker_death *death)
 {
     campaign *run = user;
     const size_t number = run->tried + job;
     const mutant *one = &run->mutants[number];
-    if (crash != NULL || one->trace == NULL) {
-        fprintf(stderr, "mutant %zu: %s\n", number, crash != NULL ? crash : one->trouble.text);
+    if (death != NULL || one->trace == NULL) {
+        fprintf(stderr, "mutant %zu: %s\n", number,
+                death != NULL ? death->cause.text : one->trouble.text);
         run->broken++;
     } else if (run->verbose && is_miss(one)) {
         print_miss(run, number);
