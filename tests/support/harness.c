@@ -29,11 +29,7 @@ const char *shunt_trace(void)
 
 const char *edited_profile(const char *name, const char *old, const char *replacement)
 {
-    const char *text = contents_of(built_path("standin.ini"), NULL);
-    const char *at = strstr(text, old);
-    assert_non_null(at);
-    return scratch_text(name, keep_until_exit(format_text("%.*s%s%s", (int)(at - text), text,
-                                                          replacement, at + strlen(old))));
+    return scratch_edited(name, built_path("standin.ini"), old, replacement);
 }
 
 const char *edited_standin(const char *name, uint32_t constant, uint32_t replacement)

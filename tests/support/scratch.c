@@ -62,6 +62,16 @@ const char *scratch_text(const char *name, const char *text)
     return scratch_write(name, text, strlen(text));
 }
 
+const char *scratch_edited(const char *name, const char *source, const char *old,
+                           const char *replacement)
+{
+    const char *text = contents_of(source, NULL);
+    const char *at = strstr(text, old);
+    assert_non_null(at);
+    return scratch_text(name, keep_until_exit(format_text("%.*s%s%s", (int)(at - text), text,
+                                                          replacement, at + strlen(old))));
+}
+
 char *contents_of(const char *path, size_t *size)
 {
     buffer contents;

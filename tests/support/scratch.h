@@ -12,6 +12,10 @@ const char *scratch_path(const char *name);
 const char *scratch_write(const char *name, const void *bytes, size_t size);
 const char *scratch_text(const char *name, const char *text);
 
+/* A copy of a text file in which the first `old`, which must occur, has become `replacement`. */
+const char *scratch_edited(const char *name, const char *source, const char *old,
+                           const char *replacement);
+
 /* The contents of any file, with a NUL after them. Not to be freed. `size` may be NULL. */
 char *contents_of(const char *path, size_t *size);
 

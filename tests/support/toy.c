@@ -4,8 +4,6 @@
 #include "tests/support/run.h"
 #include "tests/support/scratch.h"
 
-#include <string.h>
-
 static const char *option(const char *flag, const char *name, const char *extension)
 {
     return keep_until_exit(format_text("%s%s%s", flag, scratch_path(name), extension));
@@ -33,11 +31,7 @@ const char *toy_profile(const char *from, const char *to)
     if (!file_exists(scratch_path("toy.exe"))) {
         assemble_program("tests/original/toy.s", "toy", "roll");
     }
-    const char *text = contents_of("tests/original/toy.ini", NULL);
-    const char *at = strstr(text, from);
-    assert_non_null(at);
-    return scratch_text("toy.ini", keep_until_exit(format_text("%.*s%s%s", (int)(at - text), text,
-                                                               to, at + strlen(from))));
+    return scratch_edited("toy.ini", "tests/original/toy.ini", from, to);
 }
 
 run_status toy_start(const program *toy, uint8_t cars, original **guest, problem *why)
