@@ -1,10 +1,14 @@
 /* verify on many traces at once. */
+#include "emu/base/file.h"
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
 
 /* a matches, b diverges, and c is a race file in a sub-folder. */
 static const char *mixed_folder(void)
 {
+    if (folder_exists(scratch_path("mixed"))) {
+        return scratch_path("mixed");
+    }
     size_t size = 0;
     const char *bytes = contents_of(shunt_trace(), &size);
     scratch_write("mixed/a <&>.podtrace", bytes, size);
@@ -13,6 +17,9 @@ static const char *mixed_folder(void)
     scratch_text("mixed/more/c.race", contents_of(shunt_race(), NULL));
     return scratch_path("mixed");
 }
+
+/* For tests of which races run and how they are summed up, the cheaper check is enough. */
+#define verify_steps(...) run_podcheck("verify", "--only", "steps", __VA_ARGS__)
 
 static void goes_on_after_a_failure_and_ends_with_a_table(void **state)
 {
@@ -30,33 +37,31 @@ static void goes_on_after_a_failure_and_ends_with_a_table(void **state)
 static void bad_input_outranks_a_divergence_which_outranks_a_gap(void **state)
 {
     (void)state;
-    const run_result result = run_podcheck("verify", "no-such.podtrace", mixed_folder());
+    const run_result result = verify_steps("no-such.podtrace", mixed_folder());
     assert_status(result, 2);
     assert_contains(result.out, "2 of 4 traces match");
     const char *profile = edited_profile("gap.ini", "\nspin = fixed", "\n");
-    assert_status(run_podcheck("verify", shunt_trace(), "--profile", profile), 3);
-    assert_status(run_podcheck("verify", mixed_folder(), "--profile", profile), 1);
+    assert_status(verify_steps(shunt_trace(), "--profile", profile), 3);
+    assert_status(verify_steps(mixed_folder(), "--profile", profile), 1);
 }
 
 static void shards_split_the_corpus(void **state)
 {
     (void)state;
-    json_t *first =
-        printed_json(run_podcheck("verify", mixed_folder(), "--shard", "1/2", "--json"));
-    json_t *second =
-        printed_json(run_podcheck("verify", mixed_folder(), "--shard", "2/2", "--json"));
+    json_t *first = printed_json(verify_steps(mixed_folder(), "--shard", "1/2", "--json"));
+    json_t *second = printed_json(verify_steps(mixed_folder(), "--shard", "2/2", "--json"));
     assert_int_equal(json_array_size(member(first, "races")), 2);
     assert_string_equal(member_text(first, "races.1.name"), "c");
     assert_int_equal(json_array_size(member(second, "races")), 1);
     assert_string_equal(member_text(second, "verdict"), "diverged");
-    assert_status(run_podcheck("verify", mixed_folder(), "--shard", "0/2"), 2);
-    assert_status(run_podcheck("verify", mixed_folder(), "--shard", "3/2"), 2);
+    assert_status(verify_steps(mixed_folder(), "--shard", "0/2"), 2);
+    assert_status(verify_steps(mixed_folder(), "--shard", "3/2"), 2);
 }
 
 static void junit_has_a_case_for_each_race(void **state)
 {
     (void)state;
-    assert_status(run_podcheck("verify", mixed_folder(), "--junit", scratch_path("out.xml")), 1);
+    assert_status(verify_steps(mixed_folder(), "--junit", scratch_path("out.xml")), 1);
     const char *xml = contents_of(scratch_path("out.xml"), NULL);
     assert_contains(xml, "tests=\"3\" failures=\"1\" errors=\"0\"");
     assert_contains(xml, "name=\"a &#60;&#38;&#62;\"");
@@ -72,14 +77,14 @@ static void one_long_trace_is_split_with_the_same_result(void **state)
                      scratch_text("long.race", "[race]\nsteps = 1100\n[cars]\ncount = 1\n"), "-o",
                      whole),
         0);
-    const char *const traces[] = {whole,
-                                  flipped_trace("at-key-frame.podtrace", whole, 512, 0, "mass")};
-    for (int i = 0; i < 2; i++) {
-        const run_result split = run_podcheck("verify", traces[i], "--jobs", "2", "--json");
-        assert_status(split, i);
-        assert_string_equal(split.out,
-                            run_podcheck("verify", traces[i], "--jobs", "1", "--json").out);
-    }
+    const run_result split = run_podcheck("verify", whole, "--jobs", "2", "--json");
+    assert_status(split, 0);
+    assert_string_equal(split.out, run_podcheck("verify", whole, "--jobs", "1", "--json").out);
+
+    const char *flipped = flipped_trace("at-key-frame.podtrace", whole, 512, 0, "mass");
+    const run_result failed = verify_steps(flipped, "--jobs", "2", "--json");
+    assert_status(failed, 1);
+    assert_string_equal(failed.out, verify_steps(flipped, "--jobs", "1", "--json").out);
 }
 
 /* A copy of podcheck in a folder of its own can't find the stand-in. */

@@ -1,10 +1,24 @@
 /* The pack race: the reference result, in every damage mode. */
 #include "compare/check/playback.h"
 #include "compare/check/rig.h"
+#include "emu/base/file.h"
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
 
 static const char pack[] = "traces/oval-pack.podtrace";
+
+/* The inputs of the pack's first 400 steps. On frail cars, those break dozens of parts in either
+ * mode, and reach the walls. */
+static const char *opening(void)
+{
+    const char *path = scratch_path("opening.podtrace");
+    if (!file_exists(path)) {
+        const char *race =
+            scratch_edited("opening.race", "traces/oval-pack.race", "steps = 1200", "steps = 400");
+        assert_status(run_podcheck("simulate", race, "-o", path), 0);
+    }
+    return path;
+}
 
 static json_t *matching_race(run_result result)
 {
@@ -33,8 +47,9 @@ static void matches_with_damage_off(void **state)
 static void matches_with_damage_on(void **state)
 {
     json_t *race = matching_race(
-        run_podcheck("verify", pack, "--damage", *state, "--part-health", "100000", "--json"));
+        run_podcheck("verify", opening(), "--damage", *state, "--part-health", "100000", "--json"));
     assert_true(member_integer(race, "parts_broken") >= 10);
+    assert_true(member_integer(race, "wall_hits") > 0);
     assert_true(json_is_false(member(race, "recording_applies")));
 }
 
@@ -42,7 +57,7 @@ static void its_contacts_match_as_single_calls(void **state)
 {
     (void)state;
     const char *calls = scratch_path("contacts.podtrace");
-    assert_status(run_podcheck("record", pack, "--calls", "contact", "-o", calls), 0);
+    assert_status(run_podcheck("record", opening(), "--calls", "contact", "-o", calls), 0);
     json_t *race = matching_race(run_podcheck("verify", calls, "--json"));
     assert_true(member_integer(race, "calls.contact.checked") >= 15);
     assert_int_equal(member_integer(race, "parts_broken"), 0);
@@ -78,7 +93,7 @@ static void any_state_gives_the_next_in_a_fresh_guest_and_port(void **state)
 {
     (void)state;
     const char *damaged = scratch_path("damaged.podtrace");
-    assert_status(run_podcheck("record", pack, "--damage", "sector", "--part-health", "100000",
+    assert_status(run_podcheck("record", opening(), "--damage", "sector", "--part-health", "100000",
                                "-o", damaged),
                   0);
     problem why;
@@ -87,7 +102,7 @@ static void any_state_gives_the_next_in_a_fresh_guest_and_port(void **state)
         .port = port_library_open(NULL, &why)};
     trace_reader *trace = trace_open(damaged, &why);
     assert_ok(parts.original && parts.port && trace, why);
-    for (uint64_t from = 0; from < trace_step_count(trace); from += 51) {
+    for (uint64_t from = 0; from < trace_step_count(trace); from += 33) {
         assert_next_step_follows(&parts, trace, from);
     }
     trace_close(trace);
