@@ -1,6 +1,7 @@
 #include "compare/bisect/blame_output.h"
 #include "compare/output/results.h"
 #include "compare/output/terminal.h"
+#include "emu/base/shell.h"
 
 #include <stdlib.h>
 #include <string.h>

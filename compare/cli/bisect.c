@@ -1,14 +1,15 @@
 #include "compare/bisect/blame_output.h"
 #include "compare/cli/commands.h"
 #include "compare/cli/html_option.h"
+#include "compare/cli/outputs.h"
 #include "compare/cli/subject_options.h"
 #include "compare/corpus/batch.h"
 #include "compare/corpus/jobs.h"
 #include "compare/output/json.h"
 #include "compare/output/results.h"
-#include "compare/output/terminal.h"
 #include "emu/base/file.h"
 #include "emu/base/path.h"
+#include "emu/base/shell.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #include "compare/call/touched.h"
 #include "compare/cli/call_options.h"
 #include "compare/cli/commands.h"
+#include "compare/cli/outputs.h"
 #include "compare/output/json.h"
 #include "emu/base/bytes.h"
 
@@ -173,11 +174,8 @@ static run_status run_tracked(call_run *run, problem *why)
 static run_status make_call(call_run *run, problem *why)
 {
     const char *path = option_value(run->typed, &save_option);
-    if (path != NULL && strcmp(path, "-") == 0) {
-        problem_set(why, "--save needs a file, because the result goes to standard output");
-        return RUN_REFUSED;
-    }
-    if (!output_spares_inputs(run->typed, &save_option, TRACE_EXTENSION, why)) {
+    if (!output_is_a_file(run->typed, &save_option, why) ||
+        !output_spares_inputs(run->typed, &save_option, TRACE_EXTENSION, why)) {
         return RUN_REFUSED;
     }
     run_status status = call_open(run->typed, 0, &run->stage, &run->request, why);
@@ -188,11 +186,11 @@ static run_status make_call(call_run *run, problem *why)
         return RUN_REFUSED;
     }
     status = run_tracked(run, why);
-    return status != RUN_OK || path == NULL ||
-                   saved_call_write(&run->kept, &run->request, &run->stage, path, &run->saved_as,
-                                    why)
-               ? status
-               : RUN_REFUSED;
+    if (status == RUN_OK && path != NULL &&
+        !saved_call_write(&run->kept, &run->request, &run->stage, path, &run->saved_as, why)) {
+        return RUN_REFUSED;
+    }
+    return status;
 }
 
 static exit_status run_call(const invocation *typed, problem *why)

@@ -40,12 +40,10 @@ static program *open_with(const invocation *typed, const char *profile_path, con
 
 program *call_open_profiled(const invocation *typed, const char *image, problem *why)
 {
-    char *home = home_folder();
-    char *usual = format_text("%s/standin.ini", home);
+    char *usual = home_profile();
     const char *given = option_value(typed, &call_profile_option);
     program *opened = open_with(typed, given != NULL ? given : usual, image, why);
     free(usual);
-    free(home);
     return opened;
 }
 
@@ -114,8 +112,10 @@ run_status call_open(const invocation *typed, size_t first, scene *stage, call_r
     }
     const run_status status = scene_open(stage, source, option_value(typed, &call_snapshot_option),
                                          option_value(typed, &call_from_option), why);
-    return status != RUN_OK || (take_manner(typed, request, why) && take_step(typed, stage, why) &&
-                                request_prepare(request, stage, why))
-               ? status
-               : RUN_REFUSED;
+    if (status != RUN_OK) {
+        return status;
+    }
+    const bool ready = take_manner(typed, request, why) && take_step(typed, stage, why) &&
+                       request_prepare(request, stage, why);
+    return ready ? RUN_OK : RUN_REFUSED;
 }

@@ -205,6 +205,14 @@ bool option_given(const invocation *typed, const option_spec *option)
     return option_value(typed, option) != NULL;
 }
 
+const option_spec *option_given_among(const invocation *typed, const option_spec *const *options)
+{
+    while (*options != NULL && !option_given(typed, *options)) {
+        options++;
+    }
+    return *options;
+}
+
 bool option_integer(const invocation *typed, const option_spec *option, int64_t low, int64_t high,
                     int64_t *value, problem *why)
 {

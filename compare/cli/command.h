@@ -48,7 +48,7 @@ typedef struct {
     size_t min_operands;
     size_t max_operands;
 
-    /* Whatever it leaves in `why` is printed as the error. */
+    /* Unless it succeeds, whatever it leaves in `why` is printed as the error. */
     exit_status (*run)(const invocation *typed, problem *why);
 } command;
 
@@ -59,6 +59,9 @@ void command_print_help(const command *chosen, FILE *out);
 /* NULL if the option was not given. */
 const char *option_value(const invocation *typed, const option_spec *option);
 bool option_given(const invocation *typed, const option_spec *option);
+
+/* The first of a NULL-ended list that was given, or NULL. */
+const option_spec *option_given_among(const invocation *typed, const option_spec *const *options);
 
 /* These leave `value` as it is if the option was not given. */
 bool option_integer(const invocation *typed, const option_spec *option, int64_t low, int64_t high,

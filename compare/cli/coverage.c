@@ -1,11 +1,11 @@
 #include "compare/coverage/coverage.h"
 
 #include "compare/cli/commands.h"
+#include "compare/cli/outputs.h"
 #include "compare/cli/subject_options.h"
 #include "compare/output/json.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const option_spec routine_option = {
     .name = "routine", .value = "NAME,...", .help = "count only these routines and their callees"};
@@ -13,15 +13,6 @@ static const option_spec missed_option = {.name = "missed",
                                           .help = "disassemble what was never reached"};
 static const option_spec drcov_option = {
     .name = "drcov", .value = "FILE", .help = "also write the blocks that ran, for IDA or Ghidra"};
-
-static bool drcov_path_fits(const invocation *typed, problem *why)
-{
-    const char *path = option_value(typed, &drcov_option);
-    if (path != NULL && strcmp(path, "-") == 0) {
-        return fail(why, "--drcov needs a file: the results go to standard output");
-    }
-    return output_spares_inputs(typed, &drcov_option, ".drcov", why);
-}
 
 static bool choose_routines(const invocation *typed, const program *source, bool **chosen,
                             problem *why)
@@ -75,7 +66,9 @@ static exit_status run_coverage(const invocation *typed, problem *why)
     bool *chosen = NULL;
     uint32_t workers = 1;
     run_status status = RUN_REFUSED;
-    if (drcov_path_fits(typed, why) && option_jobs(typed, &workers, why) &&
+    if (output_is_a_file(typed, &drcov_option, why) &&
+        output_spares_inputs(typed, &drcov_option, ".drcov", why) &&
+        option_jobs(typed, &workers, why) &&
         corpus_collect(typed->operands, typed->operand_count, &races, why) &&
         subject_open(&parts, typed, true, why) &&
         choose_routines(typed, parts.original, &chosen, why)) {

@@ -39,7 +39,7 @@ static bool option_fits(const invocation *typed, const given_option *given, prob
     if (option == &calls_option) {
         return option_given(typed, &cases_option) || fail(why, "--calls needs --cases DIR");
     }
-    return option == &json_option || exporting(typed) ||
+    return option == &json_option || option == &game_option || exporting(typed) ||
            fail(why, "--%s needs --states or --cases, which run the original", option->name);
 }
 

@@ -3,7 +3,6 @@
 #include "compare/fuzz/report.h"
 #include "compare/output/json.h"
 #include "emu/base/file.h"
-#include "emu/base/shell.h"
 
 #include <stdlib.h>
 
@@ -86,11 +85,7 @@ static void suggest_bisect(const invocation *typed, const campaign *run)
 {
     for (size_t i = 0; i < run->finding_count; i++) {
         if (run->findings[i].found.ended == ENDED_DIVERGED && run->findings[i].path != NULL) {
-            char *path = shell_word(run->findings[i].path);
-            char *options = subject_options_text(typed, false);
-            printf("\nNext: podcheck bisect %s%s\n", path, options);
-            free(options);
-            free(path);
+            print_bisect_hint(typed, run->findings[i].path, false);
             return;
         }
     }

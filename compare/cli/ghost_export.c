@@ -1,5 +1,6 @@
 /* podcheck ghost export */
 #include "compare/cli/commands.h"
+#include "compare/cli/outputs.h"
 #include "compare/cli/subject_options.h"
 #include "compare/ghost/run.h"
 #include "emu/base/file.h"
@@ -7,7 +8,6 @@
 #include "emu/base/path.h"
 
 #include <math.h>
-#include <string.h>
 
 static const option_spec car_option = {
     .name = "car", .value = "N", .help = "the car to export (default 0)"};
@@ -61,7 +61,7 @@ static bool write_run(const invocation *typed, const ghost_stage *stage, const g
     buffer file = ghost_run_encode(run);
     const bool is_written = file_write(path, file.bytes, file.size, why);
     if (is_written) {
-        print_summary(strcmp(path, "-") == 0 ? stderr : stdout, typed->operands[0],
+        print_summary(is_standard_output(path) ? stderr : stdout, typed->operands[0],
                       ghost_stage_facts_of(stage), run, file.size);
     }
     buffer_free(&file);

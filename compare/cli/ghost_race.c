@@ -1,9 +1,8 @@
 #include "compare/cli/commands.h"
+#include "compare/cli/outputs.h"
 #include "compare/cli/subject_options.h"
 #include "compare/report/ghost_page.h"
 #include "emu/base/path.h"
-
-#include <string.h>
 
 static const option_spec race_stage_option = {
     .name = "stage", .value = "RACE|TRACE", .help = "the stage that the runs were driven on"};
@@ -40,7 +39,7 @@ static exit_status write_race(const char *path, const ghost_stage *stage,
         return STATUS_BAD_INPUT;
     }
     const size_t refused = count_refused(ranking);
-    if (strcmp(path, "-") != 0) {
+    if (!is_standard_output(path)) {
         printf("Wrote %s (runs: %zu raced, %zu refused)\n", path, ranking->count - refused,
                refused);
     }

@@ -1,9 +1,8 @@
 #include "compare/cli/html_option.h"
 
-#include "compare/cli/subject_options.h"
+#include "compare/cli/outputs.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 const option_spec html_option = {
     .name = "html",
@@ -12,11 +11,8 @@ const option_spec html_option = {
 
 bool html_option_check(const invocation *typed, problem *why)
 {
-    const char *path = option_value(typed, &html_option);
-    if (path != NULL && strcmp(path, "-") == 0) {
-        return fail(why, "--html -: the results go to standard output. Name a file");
-    }
-    return output_spares_inputs(typed, &html_option, ".html", why);
+    return output_is_a_file(typed, &html_option, why) &&
+           output_spares_inputs(typed, &html_option, ".html", why);
 }
 
 bool html_option_write(const invocation *typed, const batch *run, const json_t *races, problem *why)

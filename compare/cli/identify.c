@@ -28,7 +28,7 @@ typedef struct {
 static void list_profiles(inquiry *asked)
 {
     char *published = format_text("%s/profiles", asked->home);
-    char *stand_in = format_text("%s/standin.ini", asked->home);
+    char *stand_in = home_profile();
     path_list_search(&asked->profiles, published, ".ini", 0);
     if (file_exists(stand_in)) {
         path_list_add(&asked->profiles, stand_in);

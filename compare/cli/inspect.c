@@ -1,30 +1,21 @@
 /* podcheck inspect */
 #include "compare/cli/commands.h"
-#include "compare/cli/subject_options.h"
+#include "compare/cli/outputs.h"
 #include "compare/game/describe.h"
 #include "compare/output/json.h"
 #include "emu/base/file.h"
 
-#include <string.h>
-
 static const option_spec obj_option = {
     .name = "obj", .value = "FILE", .help = "export the boxes or faces for Blender"};
-
-static bool is_standard_output(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
 
 static bool check_destination(const invocation *typed, problem *why)
 {
     const char *path = option_value(typed, &obj_option);
-    if (is_standard_output(path) && option_given(typed, &json_option)) {
-        return fail(why, "--obj - and --json can't share standard output. Give --obj a file");
-    }
     if (path && (game_variant(path, POD_FILE_VEHICLE) || game_variant(path, POD_FILE_CIRCUIT))) {
         return fail(why, "--obj %s: that names a game file. Give a name that ends in .obj", path);
     }
-    return output_spares_inputs(typed, &obj_option, ".obj", why);
+    return output_spares_json(typed, &obj_option, why) &&
+           output_spares_inputs(typed, &obj_option, ".obj", why);
 }
 
 static bool export_obj(const game_file *file, const char *path, problem *why)

@@ -1,11 +1,12 @@
 #include "emu/instrument/instrument.h"
 
 #include "compare/cli/commands.h"
+#include "compare/cli/outputs.h"
 #include "compare/cli/subject_options.h"
 #include "compare/output/json.h"
-#include "compare/output/terminal.h"
 #include "emu/base/file.h"
 #include "emu/base/path.h"
+#include "emu/base/shell.h"
 #include "emu/log/format.h"
 
 #include <stdlib.h>
@@ -107,7 +108,7 @@ static bool write_copy(const invocation *typed, const program *source, problem *
     const bool written = choose_calls(typed, source, calls, why) &&
                          instrument_program(source, &def, &copy, why) &&
                          file_write(path, copy.bytes, copy.size, why);
-    if (written && strcmp(path, "-") != 0) {
+    if (written && !is_standard_output(path)) {
         report(typed, source, &def);
     }
     buffer_free(&copy);

@@ -138,11 +138,14 @@ int main(int argc, char **argv)
 {
     problem why = {{0}};
     exit_status status = run(argc - 1, argv + 1, &why);
+    if (status == STATUS_OK) {
+        why.text[0] = '\0'; /* of an attempt that was made good */
+    }
     if ((fflush(stdout) != 0 || ferror(stdout)) && why.text[0] == '\0') {
         problem_set(&why, "standard output: %s", strerror(errno));
         status = STATUS_BAD_INPUT;
     }
-    if (status != STATUS_OK && why.text[0] != '\0') {
+    if (why.text[0] != '\0') {
         fprintf(stderr, "podcheck: %s\n", why.text);
     }
     return (int)status;

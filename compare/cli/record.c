@@ -1,6 +1,7 @@
 #include "compare/record/record.h"
 
 #include "compare/cli/commands.h"
+#include "compare/cli/outputs.h"
 #include "compare/cli/subject_options.h"
 #include "compare/output/json.h"
 #include "compare/record/import.h"
@@ -81,7 +82,7 @@ static exit_status make_trace(const invocation *typed, bool with_original, probl
     const run_status status = subject_open(&parts, typed, with_original, why)
                                   ? record_trace(&parts, &def, &totals, why)
                                   : RUN_REFUSED;
-    if (status == RUN_OK && strcmp(path, "-") != 0) {
+    if (status == RUN_OK && !is_standard_output(path)) {
         report(typed, &parts, path, &totals);
     }
     free(path);
@@ -109,13 +110,13 @@ static void report_import(const invocation *typed, const subject *parts, const i
     }
     const record_totals *totals = &found->totals;
     const char *name = program_identify(parts->original)->name;
-    if (option_given(typed, &json_option) && strcmp(def->output, "-") != 0) {
+    if (option_given(typed, &json_option) && !is_standard_output(def->output)) {
         print_json(json_pack("{s:o, s:o, s:i, s:o, s:o, s:o, s:O}", "trace", json_text(def->output),
                              "original", json_text(name), "cars", (int)totals->cars, "steps",
                              json_count(totals->steps), "single_calls", json_count(totals->calls),
                              "snapshot", def->snapshot ? json_text(def->snapshot) : json_null(),
                              "warnings", warnings));
-    } else if (strcmp(def->output, "-") != 0) {
+    } else if (!is_standard_output(def->output)) {
         printf(
             "%s: %s steps and %s single calls of %u cars, from a real processor (original: %s)\n",
             def->output, with_commas(totals->steps).text, with_commas(totals->calls).text,
@@ -132,19 +133,18 @@ static void report_import(const invocation *typed, const subject *parts, const i
 
 static bool check_import(const invocation *typed, const import_def *def, problem *why)
 {
-    static const option_spec *const unfit[] = {&calls_option, SETTING_OPTIONS};
-    for (size_t i = 0; i < COUNT_OF(unfit); i++) {
-        if (option_given(typed, unfit[i])) {
-            return fail(why, "--%s does not go with --from: a log is imported as it was played",
-                        unfit[i]->name);
-        }
+    static const option_spec *const unfit[] = {&calls_option, SETTING_OPTIONS, NULL};
+    const option_spec *given = option_given_among(typed, unfit);
+    if (given != NULL) {
+        return fail(why, "--%s does not go with --from: a log is imported as it was played",
+                    given->name);
     }
     if (path_same_file(def->output, def->log) ||
         (def->snapshot != NULL && path_same_file(def->snapshot, def->log))) {
         return fail(why, "--output %s: this would replace the log. Give another name", def->output);
     }
     if (def->snapshot != NULL &&
-        (strcmp(def->output, "-") == 0 || strcmp(def->output, def->snapshot) == 0)) {
+        (is_standard_output(def->output) || strcmp(def->output, def->snapshot) == 0)) {
         return fail(why, "--output %s: the snapshot goes beside the trace, so name a %s file",
                     def->output, TRACE_EXTENSION);
     }
@@ -240,7 +240,7 @@ static bool run_what_if(const invocation *typed, const subject *parts, series *a
         (def.output != NULL && record_trace(parts, &def, &totals, why) != RUN_OK)) {
         return false;
     }
-    if (def.output != NULL && strcmp(def.output, "-") == 0) {
+    if (is_standard_output(def.output)) {
         return true;
     }
     if (option_given(typed, &json_option)) {

@@ -1,12 +1,12 @@
 #include "compare/report/report.h"
 #include "compare/cli/commands.h"
+#include "compare/cli/outputs.h"
 #include "compare/cli/subject_options.h"
 #include "compare/port/rules.h"
 #include "compare/report/rules_film.h"
 #include "emu/base/file.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const option_spec output_option = {
     .name = "output", .letter = 'o', .value = "FILE", .help = "the page (default: NAME.html here)"};
@@ -43,18 +43,16 @@ static bool choose_rules(const invocation *typed, report_def *def, problem *why)
 
 static bool options_fit_race(const invocation *typed, const report_def *def, problem *why)
 {
-    static const option_spec *const for_a_check[] = {ORIGINAL_OPTIONS, &port_option, &only_option};
+    static const option_spec *const for_a_check[] = {ORIGINAL_OPTIONS, &port_option, &only_option,
+                                                     NULL};
     if (def->rules == NULL) {
         return !option_given(typed, &no_original_option) || !def->race.is_race_file ||
                fail(why, "--no-original needs a recording, and %s is a race file", def->race.path);
     }
-    for (size_t i = 0; i < COUNT_OF(for_a_check); i++) {
-        if (option_given(typed, for_a_check[i])) {
-            return fail(why, "--%s is for a check, and the '%s' rules have no original to check",
-                        for_a_check[i]->name, def->rules->name);
-        }
-    }
-    return true;
+    const option_spec *given = option_given_among(typed, for_a_check);
+    return given == NULL ||
+           fail(why, "--%s is for a check, and the '%s' rules have no original to check",
+                given->name, def->rules->name);
 }
 
 static void print_outcome(const report_def *def, outcome *found)
@@ -76,7 +74,7 @@ static exit_status write_report(const invocation *typed, report_def def, problem
         option_given(typed, &output_option) ? option_value(typed, &output_option) : default_path;
     outcome *found = allocate(1, sizeof *found);
     const bool written = report_write(&def, found, why);
-    if (written && strcmp(def.path, "-") != 0) {
+    if (written && !is_standard_output(def.path)) {
         print_outcome(&def, found);
     }
     const exit_status status = def.rules != NULL ? STATUS_OK : status_of_verdict(found->result);

@@ -1,16 +1,15 @@
 #include "compare/scan/scan.h"
 
 #include "compare/cli/commands.h"
-#include "compare/cli/subject_options.h"
+#include "compare/cli/outputs.h"
 #include "compare/corpus/home.h"
 #include "compare/output/json.h"
-#include "compare/output/terminal.h"
 #include "emu/base/file.h"
 #include "emu/base/path.h"
+#include "emu/base/shell.h"
 #include "emu/snapshot/emulated.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const option_spec memory_option = {
     .name = "snapshot", .value = "FILE", .help = "also search this snapshot or minidump"};
@@ -23,12 +22,8 @@ static const option_spec draft_option = {
 static bool check_draft_path(const invocation *typed, problem *why)
 {
     const char *path = option_value(typed, &draft_option);
-    if (path == NULL) {
-        return true;
-    }
-    if (strcmp(path, "-") == 0) {
-        return !option_given(typed, &json_option) ||
-               fail(why, "--json and -o - both need standard output. Give -o a file name");
+    if (path == NULL || is_standard_output(path)) {
+        return output_spares_json(typed, &draft_option, why);
     }
     return output_spares_inputs(typed, &draft_option, ".ini", why) &&
            (!path_same_file(path, path) ||
@@ -64,7 +59,7 @@ static bool report(scan *job, const invocation *typed, problem *why)
     const bool saved = draft == NULL || save_draft(job, draft, why);
     if (saved && option_given(typed, &json_option)) {
         print_json(scan_as_json(job));
-    } else if (saved && (draft == NULL || strcmp(draft, "-") != 0)) {
+    } else if (saved && !is_standard_output(draft)) {
         scan_print(job, stdout);
         char *image = shell_word(job->image_path);
         printf("\nNext: podcheck disasm %s ADDRESS\n", image);

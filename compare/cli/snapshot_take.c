@@ -1,18 +1,18 @@
 /* podcheck snapshot take */
 #include "compare/check/playback.h"
 #include "compare/cli/commands.h"
+#include "compare/cli/outputs.h"
 #include "compare/cli/subject_options.h"
 #include "compare/output/json.h"
-#include "compare/output/terminal.h"
 #include "emu/base/number.h"
 #include "emu/base/path.h"
+#include "emu/base/shell.h"
 #include "emu/original/tools.h"
 #include "emu/snapshot/emulated.h"
 #include "emu/snapshot/process.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const option_spec pid_option = {
     .name = "pid", .value = "N", .help = "from a running process, such as a game under Wine"};
@@ -30,7 +30,7 @@ static const option_spec output_option = {.name = "output",
 static bool check_output(const invocation *typed, const char *input, problem *why)
 {
     const char *path = option_value(typed, &output_option);
-    if (path == NULL || strcmp(path, "-") == 0) {
+    if (path == NULL || is_standard_output(path)) {
         return fail(why, "name the file to write: -o game" SNAPSHOT_EXTENSION);
     }
     if (input != NULL && path_same_file(path, input)) {
@@ -41,16 +41,15 @@ static bool check_output(const invocation *typed, const char *input, problem *wh
 
 static bool check_options_fit(const invocation *typed, problem *why)
 {
-    static const option_spec *const for_traces[] = {&step_option, ORIGINAL_OPTIONS};
+    static const option_spec *const for_traces[] = {&step_option, ORIGINAL_OPTIONS, NULL};
     const char *dump = option_value(typed, &minidump_option);
     const char *trace = option_value(typed, &trace_option);
     if (option_given(typed, &pid_option) + (dump != NULL) + (trace != NULL) != 1) {
         return fail(why, "give one of --pid N, --minidump FILE and --trace TRACE");
     }
-    for (size_t i = 0; trace == NULL && i < COUNT_OF(for_traces); i++) {
-        if (option_given(typed, for_traces[i])) {
-            return fail(why, "--%s applies only with --trace", for_traces[i]->name);
-        }
+    const option_spec *given = option_given_among(typed, for_traces);
+    if (trace == NULL && given != NULL) {
+        return fail(why, "--%s applies only with --trace", given->name);
     }
     return check_output(typed, dump != NULL ? dump : trace, why);
 }

@@ -2,13 +2,10 @@
 
 #include "compare/corpus/home.h"
 #include "compare/corpus/jobs.h"
-#include "compare/output/terminal.h"
-#include "emu/base/file.h"
-#include "emu/base/path.h"
+#include "emu/base/shell.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MAX_JOBS = 1024
@@ -53,7 +50,7 @@ static bool add_setting(settings *changes, const given_option *given, problem *w
 program *subject_open_program(const invocation *typed, const char *image, problem *why)
 {
     char *home = home_folder();
-    char *default_profile = format_text("%s/standin.ini", home);
+    char *default_profile = home_profile();
     const char *profile = option_value(typed, &profile_option);
     const program_def def = {.profile_path = profile != NULL ? profile : default_profile,
                              .image_path = image,
@@ -124,51 +121,21 @@ char *subject_options_text(const invocation *typed, bool with_settings)
     return text;
 }
 
-static bool is_input(const invocation *typed, const char *path)
+void print_bisect_hint(const invocation *typed, const char *trace, bool with_settings)
 {
-    static const option_spec *const files[] = {&image_option, &profile_option, &port_option};
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        const char *input = option_value(typed, files[i]);
-        found = found || (input != NULL && path_same_file(path, input));
-    }
-    for (size_t i = 0; i < typed->operand_count; i++) {
-        found = found || path_same_file(path, typed->operands[i]);
-    }
-    return found;
-}
-
-bool output_spares_inputs(const invocation *typed, const option_spec *option, const char *extension,
-                          problem *why)
-{
-    static const char *const kept[] = {".race", ".podtrace", ".ini", ".exe"};
-    const char *path = option_value(typed, option);
-    if (path == NULL || strcmp(path, "-") == 0 || !file_exists(path)) {
-        return true;
-    }
-    if (is_input(typed, path)) {
-        return fail(why, "--%s %s: this would replace an input. Give another name", option->name,
-                    path);
-    }
-    for (size_t i = 0; i < COUNT_OF(kept); i++) {
-        if (path_has_extension(path, kept[i]) && strcmp(kept[i], extension) != 0) {
-            return fail(why, "--%s %s: this would replace a %s file. Give a name that ends in %s",
-                        option->name, path, kept[i], extension);
-        }
-    }
-    return true;
+    char *path = shell_word(trace);
+    char *options = subject_options_text(typed, with_settings);
+    printf("\nNext: podcheck bisect %s%s\n", path, options);
+    free(options);
+    free(path);
 }
 
 bool options_fit_no_original(const invocation *typed, problem *why)
 {
-    static const option_spec *const need_original[] = {ORIGINAL_OPTIONS, SETTING_OPTIONS};
-    for (size_t i = 0; i < COUNT_OF(need_original); i++) {
-        if (option_given(typed, &no_original_option) && option_given(typed, need_original[i])) {
-            return fail(why, "--%s needs the original, so it can't go with --no-original",
-                        need_original[i]->name);
-        }
-    }
-    return true;
+    static const option_spec *const need_original[] = {ORIGINAL_OPTIONS, SETTING_OPTIONS, NULL};
+    const option_spec *given = option_given_among(typed, need_original);
+    return given == NULL || !option_given(typed, &no_original_option) ||
+           fail(why, "--%s needs the original, so it can't go with --no-original", given->name);
 }
 
 bool option_checks(const invocation *typed, check_options *checks_made, problem *why)

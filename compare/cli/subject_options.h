@@ -19,20 +19,18 @@ void subject_close(subject *parts);
 /* The original alone. `image` is NULL for the file that the profile names. */
 program *subject_open_program(const invocation *typed, const char *image, problem *why);
 
-/* Those options as typed, each after a space, for a hint at the next command. The caller frees it.
- */
+/* Those options as typed, each after a space, for a hint at the next command. Without settings,
+ * for a trace whose state has them already; one of an address stays. The caller frees it. */
 char *subject_options_text(const invocation *typed, bool with_settings);
+
+/* "Next: podcheck bisect TRACE", with those options. */
+void print_bisect_hint(const invocation *typed, const char *trace, bool with_settings);
 
 /* Refuses --no-original beside an option that needs the original. */
 bool options_fit_no_original(const invocation *typed, problem *why);
 
 /* Both checks, unless --only names one. */
 bool option_checks(const invocation *typed, check_options *checks_made, problem *why);
-
-/* Refuses an output that would replace a file that the command reads, or a race, profile or
- * trace that is not of the output's kind (`extension`), as after `--junit *.podtrace`. */
-bool output_spares_inputs(const invocation *typed, const option_spec *option, const char *extension,
-                          problem *why);
 
 /* All cores, unless --jobs says otherwise. */
 bool option_jobs(const invocation *typed, uint32_t *workers, problem *why);

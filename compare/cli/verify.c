@@ -1,10 +1,10 @@
 #include "compare/cli/commands.h"
 #include "compare/cli/html_option.h"
+#include "compare/cli/outputs.h"
 #include "compare/cli/subject_options.h"
 #include "compare/corpus/batch.h"
 #include "compare/output/json.h"
 #include "compare/output/results.h"
-#include "compare/output/terminal.h"
 #include "emu/base/path.h"
 
 #include <stdlib.h>
@@ -35,11 +35,7 @@ static void suggest_bisect(const invocation *typed, const batch *run)
 {
     for (size_t i = 0; i < run->races->count && run->parts->original != NULL; i++) {
         if (run->outcomes[i].result == VERDICT_DIVERGED) {
-            char *path = shell_word(run->races->entries[i].path);
-            char *options = subject_options_text(typed, true);
-            printf("\nNext: podcheck bisect %s%s\n", path, options);
-            free(options);
-            free(path);
+            print_bisect_hint(typed, run->races->entries[i].path, true);
             return;
         }
     }
@@ -74,6 +70,7 @@ static bool read_options(const invocation *typed, batch *run, problem *why)
     }
     return options_fit_no_original(typed, why) && html_option_check(typed, why) &&
            option_checks(typed, &run->options, why) && outputs_differ(typed, why) &&
+           output_spares_json(typed, &junit_option, why) &&
            output_spares_inputs(typed, &junit_option, ".xml", why) &&
            option_jobs(typed, &run->workers, why);
 }

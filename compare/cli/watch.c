@@ -23,12 +23,8 @@ static bool is_typed_call(const invocation *typed)
 static bool refuse_options(const invocation *typed, const option_spec *const *options,
                            const char *form, problem *why)
 {
-    for (; *options != NULL; options++) {
-        if (option_given(typed, *options)) {
-            return fail(why, "--%s goes with %s", (*options)->name, form);
-        }
-    }
-    return true;
+    const option_spec *given = option_given_among(typed, options);
+    return given == NULL || fail(why, "--%s goes with %s", given->name, form);
 }
 
 static run_status open_scene(watch_run *run, problem *why)

@@ -129,12 +129,28 @@ results batch_results(const batch *run)
     return (results){run->parts, run->outcomes, run->races->count};
 }
 
+/* Why a race stopped, less its path if an option is to blame. */
+static const char *complaint_of(const batch *run, size_t race)
+{
+    static const char before_option[] = ": --";
+    const char *text = run->outcomes[race].stop.text;
+    const char *path = run->races->entries[race].path;
+    const size_t length = strlen(path);
+    const bool blames_option = strncmp(text, path, length) == 0 &&
+                               strncmp(text + length, before_option, strlen(before_option)) == 0;
+    return blames_option ? text + length : text;
+}
+
+/* A mistake in the options spoils every race in the same words, which need saying only once. */
+static bool repeats_the_last_error(const batch *run, size_t race)
+{
+    return race > 0 && strcmp(complaint_of(run, race), complaint_of(run, race - 1)) == 0;
+}
+
 bool batch_report_error(const batch *run, size_t race)
 {
     const outcome *found = &run->outcomes[race];
-    /* A mistake in the options spoils every race in the same words, which need saying only once. */
-    const bool said = race > 0 && strcmp(found->stop.text, found[-1].stop.text) == 0;
-    if (found->result == VERDICT_ERROR && !said) {
+    if (found->result == VERDICT_ERROR && !repeats_the_last_error(run, race)) {
         fprintf(stderr, "podcheck: %s\n", found->stop.text);
     }
     return found->result == VERDICT_ERROR;

@@ -10,13 +10,18 @@ enum {
     LEVELS_TO_SEARCH = 3
 };
 
+static char *profile_in(const char *folder)
+{
+    return format_text("%s/standin.ini", folder);
+}
+
 char *home_folder(void)
 {
     char *self = realpath("/proc/self/exe", NULL);
     char *folder = path_folder(self != NULL ? self : "podcheck");
     free(self);
 
-    char *profile = format_text("%s/standin.ini", folder);
+    char *profile = profile_in(folder);
     char *shared = format_text("%s/../share/podcheck", folder);
     char *installed = file_exists(profile) ? NULL : realpath(shared, NULL);
     free(shared);
@@ -26,6 +31,14 @@ char *home_folder(void)
     }
     free(folder);
     return installed;
+}
+
+char *home_profile(void)
+{
+    char *folder = home_folder();
+    char *profile = profile_in(folder);
+    free(folder);
+    return profile;
 }
 
 bool home_is_installed(void)

@@ -8,6 +8,9 @@
 /* Holds the stand-in and its profile. */
 char *home_folder(void);
 
+/* The stand-in's, which is the default. */
+char *home_profile(void);
+
 /* False in a build tree, whose traces lie above the home folder. */
 bool home_is_installed(void);
 

@@ -94,8 +94,7 @@ bool check_in_parts(const subject *parts, const check_options *options, const ch
     split run = {.parts = parts, .options = options, .path = path, .steps = steps_to_share(path)};
     const uint64_t most = run.steps / TRACE_KEY_INTERVAL / FEWEST_KEY_FRAMES;
     run.count = most < workers ? (uint32_t)most : workers;
-    /* A key frame is where the run would be only if the recorded results apply, and are compared.
-     */
+    /* A run is known to pass each key frame only if it is compared with the recording. */
     if (run.count < 2 || parts->changes.count > 0 || !options->steps || options->served != NULL) {
         return false;
     }

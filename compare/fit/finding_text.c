@@ -1,6 +1,7 @@
 #include "compare/cli/trace_print.h"
 #include "compare/fit/finding.h"
 #include "compare/output/terminal.h"
+#include "emu/base/shell.h"
 
 #include <stdlib.h>
 #include <string.h>

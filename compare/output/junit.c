@@ -25,14 +25,16 @@ static void print_account(FILE *out, const results *all, const outcome *found)
     size_t size = 0;
     FILE *account = open_memstream(&text, &size);
     if (account == NULL) {
-        return;
+        out_of_memory();
     }
     print_findings(account, all, found);
     if (found->result != VERDICT_ERROR) {
         print_race_totals(account, found);
     }
     print_caveats(account, all);
-    fclose(account);
+    if (fclose(account) != 0) {
+        out_of_memory();
+    }
     print_escaped(out, text);
     free(text);
 }

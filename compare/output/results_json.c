@@ -1,5 +1,6 @@
 #include "compare/output/json.h"
 #include "compare/output/results.h"
+#include "compare/trace/header.h"
 #include "emu/base/text.h"
 
 #include <stdlib.h>
@@ -120,14 +121,13 @@ static const char *verdict_for_scripts(verdict result)
 
 static json_t *race_json(const outcome *found)
 {
-    static const char *const sources[] = {"emulator", "processor", "port"};
     const bool unread = found->result == VERDICT_ERROR;
-    json_t *object =
-        json_pack("{s:o, s:s, s:s?, s:i, s:o, s:o, s:o}", "name", json_text(found->name), "verdict",
-                  verdict_for_scripts(found->result), "recorded_on",
-                  unread ? NULL : sources[found->source], "cars", (int)found->cars, "steps",
-                  json_count(found->steps), "single_calls", json_count(found->single_calls),
-                  "words_compared", json_count(found->step_words + found->call_words));
+    json_t *object = json_pack(
+        "{s:o, s:s, s:s?, s:i, s:o, s:o, s:o}", "name", json_text(found->name), "verdict",
+        verdict_for_scripts(found->result), "recorded_on",
+        unread ? NULL : trace_source_names[found->source], "cars", (int)found->cars, "steps",
+        json_count(found->steps), "single_calls", json_count(found->single_calls), "words_compared",
+        json_count(found->step_words + found->call_words));
     add_counters(object, found);
     json_object_set_new(object, "first_divergence",
                         divergence_json(outcome_first_divergence(found)));

@@ -1,7 +1,6 @@
 #include "compare/output/terminal.h"
 
-#include "emu/base/memory.h"
-
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

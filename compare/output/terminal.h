@@ -2,9 +2,6 @@
 #ifndef COMPARE_OUTPUT_TERMINAL_H
 #define COMPARE_OUTPUT_TERMINAL_H
 
-#include "emu/base/shell.h"
-
-#include <stdint.h>
 #include <stdio.h>
 
 typedef enum {

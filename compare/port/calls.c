@@ -118,11 +118,6 @@ uint32_t port_call(port *running, uint32_t routine, call_arg *args)
     return (uint32_t)run(running, called, false, converted);
 }
 
-static port *owner_of(podcheck_context *context)
-{
-    return ((hosted_context *)context)->owner;
-}
-
 static const library_routine *routine_named(const port *running, const char *name)
 {
     const port_library *library = running->library;

@@ -63,7 +63,7 @@ pod_handling port_rule_handling(port *running, int32_t car)
 static const char *start_set(podcheck_context *context, const podcheck_setup *setup)
 {
     (void)setup;
-    port *running = ((hosted_context *)context)->owner;
+    port *running = owner_of(context);
     const builtin_copy *copy = running->hosted[BUILTIN_TABLE].context.data;
     pod_state *state = port_pod_state(running);
     pod_rule_set_start(port_rule_set(running), copy->world, state, context->words);
@@ -74,7 +74,7 @@ static const char *start_set(podcheck_context *context, const podcheck_setup *se
 static int32_t step_set(podcheck_context *context, podcheck_arg *args)
 {
     (void)args;
-    port *running = ((hosted_context *)context)->owner;
+    port *running = owner_of(context);
     builtin_copy *copy = running->hosted[BUILTIN_TABLE].context.data;
     pod_rule_set_step(port_rule_set(running), copy->world, port_pod_state(running), context->words,
                       &copy->unreported);

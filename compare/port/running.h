@@ -28,6 +28,11 @@ struct port {
     uint32_t depth;     /* of calls by name */
 };
 
+static inline port *owner_of(podcheck_context *context)
+{
+    return ((hosted_context *)context)->owner;
+}
+
 /* Makes the context of a table whose words start at `words`. */
 void port_host_table(port *running, uint32_t table, int32_t *words);
 

@@ -95,6 +95,7 @@ static void a_short_race_verifies(void **unused)
     const char *path = scratch_text(
         "short.race", "[race]\ndamage = sector\nsteps = 60\n[track]\ncircuit = FULL\n" EIGHT_CARS);
     assert_status(run_podcheck("verify", "--game", GAME, path), 0);
+    assert_status(run_podcheck("derive", "--game", GAME, path, "-o", scratch_path("derived")), 0);
 }
 
 int main(void)

@@ -181,6 +181,9 @@ static void bad_input_gets_one_message(void **state)
     assert_contains(run_podcheck("verify", shunt_race(), "--set", "mas=3").err, shunt_race());
     assert_one_error(run_podcheck("verify", shunt_trace(), "--set", "mas=3"), "--set mas=3",
                      "'mass'");
+    const run_result twice = run_podcheck("verify", shunt_trace(), shunt_race(), "--set", "mas=3");
+    assert_contains(twice.err, "--set mas=3");
+    assert_null(strstr(twice.err + 1, "podcheck: "));
     assert_one_error(run_podcheck("verify", "--damge", "off"), "--damge", "'--damage'");
 }
 

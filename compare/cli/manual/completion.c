@@ -17,7 +17,7 @@ void manual_write_completion(const command *const *commands, FILE *out)
     for (; *commands != NULL; commands++) {
         const option_spec *const *options = (*commands)->options;
         fprintf(out, "        ['%s']='--help", (*commands)->name);
-        for (; options != NULL && *options != NULL; options++) {
+        for (; *options != NULL; options++) {
             write_option(*options, out);
         }
         fputs("'\n", out);

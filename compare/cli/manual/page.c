@@ -55,7 +55,7 @@ static void write_command(const command *listed, FILE *out)
     if (listed->details != NULL) {
         write_text(".PP\n", listed->details, "\n", out);
     }
-    for (size_t i = 0; listed->options != NULL && listed->options[i] != NULL; i++) {
+    for (size_t i = 0; listed->options[i] != NULL; i++) {
         write_option(listed->options[i], out);
     }
     write_text(".PP\nExample:\n.RS\n", listed->example, "\n.RE\n", out);
