@@ -9,7 +9,7 @@ static json_t *text_or_null(const char *text)
     return text[0] != '\0' ? json_text(text) : json_null();
 }
 
-static json_t *text_list(const char (*texts)[OUTCOME_TEXT_SIZE], uint32_t count, uint32_t most)
+static json_t *texts_json(const char (*texts)[OUTCOME_TEXT_SIZE], uint32_t count, uint32_t most)
 {
     json_t *list = json_array();
     for (uint32_t i = 0; i < count && i < most; i++) {
@@ -61,7 +61,7 @@ json_t *blame_json(const blame *found, const blame_style *style)
         json_pack("{s:o, s:o, s:o}", "routine", json_text(found->call.routine), "call",
                   text_or_null(found->call.call), "words", divergence_words_json(&found->call));
     json_object_set_new(object, "callers",
-                        text_list(found->callers, found->caller_count, BLAME_MAX_CALLERS));
+                        texts_json(found->callers, found->caller_count, BLAME_MAX_CALLERS));
     json_object_set_new(object, "original_wrote", json_boolean(found->original_wrote));
     const uint32_t listed = style->all_instructions ? found->instruction_count : found->short_list;
     json_object_set_new(object, "instructions", instructions_json(found, listed));
@@ -70,10 +70,10 @@ json_t *blame_json(const blame *found, const blame_style *style)
         json_count(found->instruction_count + found->instructions_left_out - listed));
     json_object_set_new(object, "source", source_json(&found->source));
     json_object_set_new(object, "causes",
-                        text_list(found->causes, found->cause_count, BLAME_MAX_CAUSES));
+                        texts_json(found->causes, found->cause_count, BLAME_MAX_CAUSES));
     json_object_set_new(object, "recording_differs", json_boolean(found->recording_differs));
     json_object_set_new(object, "unrecorded_inputs",
-                        text_list(found->inputs, found->input_count, BLAME_MAX_INPUTS));
+                        texts_json(found->inputs, found->input_count, BLAME_MAX_INPUTS));
     json_object_set_new(object, "reproducer", text_or_null(found->reproducer));
     json_object_set_new(object, "debugger", text_or_null(debugger));
     free(debugger);

@@ -50,10 +50,8 @@ static bool wire_trace(scene *stage, const char *path, problem *why)
 {
     const layout *recorded = &trace_header_of(stage->trace)->words;
     const layout *bound = original_layout(stage->guest);
-    if (bound->car_field_count > 0 && recorded->car_field_count > 0 &&
-        bound->cars != recorded->cars) {
-        return fail(why, "%s: the trace has %u cars, but the original has %u", path, recorded->cars,
-                    bound->cars);
+    if (!check_car_count(trace_header_of(stage->trace), stage->guest, why)) {
+        return fail_at(why, "%s", path);
     }
     stage->from_trace = pairing_make((state_view){recorded, NULL, NULL},
                                      (state_view){bound, NULL, NULL}, ALL_FIELDS, NULL);

@@ -19,7 +19,4 @@ bool playback_open(playback *tape, trace_reader *trace, uint64_t first, problem 
 bool playback_advance(playback *tape, problem *why);
 void playback_close(playback *tape);
 
-/* The numbers of a layout's fed words, in order. The caller frees them. */
-uint32_t *list_fed_words(const layout *words, uint32_t *count);
-
 #endif

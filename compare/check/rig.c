@@ -1,7 +1,5 @@
 #include "compare/check/rig.h"
 
-#include "compare/check/playback.h"
-
 #include <stdlib.h>
 
 state_view rig_guest_view(const rig *bench, const uint32_t *words)
@@ -55,22 +53,28 @@ static run_status reach_step_0(rig *bench, problem *why)
     return status;
 }
 
+bool check_car_count(const trace_header *header, const original *guest, problem *why)
+{
+    const layout *recorded = &header->words;
+    const layout *bound = original_layout(guest);
+    return bound->car_field_count == 0 || recorded->car_field_count == 0 ||
+           bound->cars == recorded->cars ||
+           fail(why, "the trace has %s, but the original has %u",
+                counted(recorded->cars, "car").text, bound->cars);
+}
+
 static run_status start_guest(rig *bench, problem *why)
 {
     const run_status status = reach_step_0(bench, why);
     if (status != RUN_OK) {
         return status;
     }
-    const layout *bound = original_layout(bench->guest);
-    const layout *recorded = &bench->header->words;
-    if (bound->car_field_count > 0 && recorded->car_field_count > 0 &&
-        bound->cars != recorded->cars) {
-        problem_set(why, "the trace has %u cars, but the original has %u", recorded->cars,
-                    bound->cars);
+    if (!check_car_count(bench->header, bench->guest, why)) {
         return RUN_REFUSED;
     }
+    const layout *bound = original_layout(bench->guest);
     bench->guest_words = allocate(layout_word_count(bound), sizeof *bench->guest_words);
-    bench->guest_fed_words = list_fed_words(bound, &bench->guest_fed_count);
+    bench->guest_fed_words = layout_fed_words(bound, &bench->guest_fed_count);
     return RUN_OK;
 }
 
@@ -87,20 +91,6 @@ static bool start_ports(rig *bench, problem *why)
     bench->stepper = port_start(bench->parts->port, &def, why);
     bench->caller = bench->stepper != NULL ? port_start(bench->parts->port, &def, why) : NULL;
     return bench->caller != NULL;
-}
-
-bool signatures_fit(const signature *a, const char *a_owner, const signature *b,
-                    const char *b_owner, problem *why)
-{
-    if (signature_compatible(a, b)) {
-        return true;
-    }
-    char *a_text = signature_text(a);
-    char *b_text = signature_text(b);
-    problem_set(why, "the %s has '%s', but the %s has '%s'", a_owner, a_text, b_owner, b_text);
-    free(a_text);
-    free(b_text);
-    return false;
 }
 
 static bool match_routines(rig *bench, problem *why)

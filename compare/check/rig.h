@@ -55,9 +55,8 @@ static inline verdict verdict_for(run_status status)
 run_status rig_open(rig *bench, const subject *parts, const trace_header *header, problem *why);
 void rig_close(rig *bench);
 
-/* Fails, with both signatures, if two sides mean different routines by one name. */
-bool signatures_fit(const signature *a, const char *a_owner, const signature *b,
-                    const char *b_owner, problem *why);
+/* Fails if a trace and the original that it started both have cars, and not as many. */
+bool check_car_count(const trace_header *header, const original *guest, problem *why);
 
 state_view rig_guest_view(const rig *bench, const uint32_t *words);
 state_view rig_recording_view(const rig *bench, const uint32_t *words);

@@ -17,10 +17,10 @@ static const option_spec checked_profile_option = {
 
 typedef struct {
     char *home;
-    path_list profiles;        /* those that come with podcheck */
+    text_list profiles;        /* those that come with podcheck */
     const char *given_profile; /* or NULL */
     port_library *port;
-    path_list files;
+    text_list files;
     bool is_folder;
     json_t *json; /* the array of files; NULL for text */
 } inquiry;
@@ -29,9 +29,9 @@ static void list_profiles(inquiry *asked)
 {
     char *published = format_text("%s/profiles", asked->home);
     char *stand_in = home_profile();
-    path_list_search(&asked->profiles, published, ".ini", 0);
+    find_files(&asked->profiles, published, ".ini", 0);
     if (file_exists(stand_in)) {
-        path_list_add(&asked->profiles, stand_in);
+        text_list_add(&asked->profiles, stand_in);
     }
     free(published);
     free(stand_in);
@@ -46,7 +46,7 @@ static bool list_files(inquiry *asked, const invocation *typed, problem *why)
         const program_def def = {.profile_path = asked->given_profile, .data_folder = asked->home};
         char *path = program_image_path(&def, why);
         if (path) {
-            path_list_add(&asked->files, path);
+            text_list_add(&asked->files, path);
         }
         free(path);
         return asked->files.count > 0;
@@ -54,9 +54,9 @@ static bool list_files(inquiry *asked, const invocation *typed, problem *why)
     const char *path = typed->operands[0];
     asked->is_folder = folder_exists(path);
     if (asked->is_folder) {
-        path_list_search(&asked->files, path, ".exe", FOLDER_DEPTH);
+        find_files(&asked->files, path, ".exe", FOLDER_DEPTH);
     } else {
-        path_list_add(&asked->files, path);
+        text_list_add(&asked->files, path);
     }
     return asked->files.count > 0 ||
            fail(why, "%s: no .exe file is in this folder, or up to %d folders below it", path,
@@ -75,7 +75,7 @@ static bool examine(const inquiry *asked, file_finding *found, problem *why)
         problem_set(&found->refusal, "%s", refusal.text + (has_path ? length + strlen(": ") : 0));
         return asked->is_folder || fail(why, "%s", refusal.text);
     }
-    if (!identify_build(&found->image, asked->profiles.paths, asked->profiles.count, &found->build,
+    if (!identify_build(&found->image, asked->profiles.items, asked->profiles.count, &found->build,
                         why)) {
         return false;
     }
@@ -104,7 +104,7 @@ static exit_status examine_all(const inquiry *asked, problem *why)
 {
     bool any_usable = false;
     for (size_t i = 0; i < asked->files.count; i++) {
-        file_finding found = {.path = asked->files.paths[i]};
+        file_finding found = {.path = asked->files.items[i]};
         const bool examined = examine(asked, &found, why);
         if (examined) {
             report(asked, &found);
@@ -135,8 +135,8 @@ static exit_status run_identify(const invocation *typed, problem *why)
     const exit_status status =
         asked.port && list_files(&asked, typed, why) ? examine_all(&asked, why) : STATUS_BAD_INPUT;
     json_decref(asked.json);
-    path_list_free(&asked.files);
-    path_list_free(&asked.profiles);
+    text_list_free(&asked.files);
+    text_list_free(&asked.profiles);
     port_library_close(asked.port);
     free(asked.home);
     return status;

@@ -2,6 +2,7 @@
 #include "compare/cli/commands.h"
 #include "compare/cli/trace_print.h"
 #include "compare/output/json.h"
+#include "compare/output/terminal.h"
 #include "compare/trace/diff.h"
 
 #include <inttypes.h>
@@ -21,7 +22,7 @@ static json_t *names_to_json(const name_list *list)
     return names;
 }
 
-static json_t *word_to_json(const layout *words, const word_difference *differing)
+static json_t *word_to_json(const layout *words, const differing_word *differing)
 {
     const int32_t car = layout_car_of(words, differing->word);
     return json_pack("{so ss so so so}", "car", car == NO_CAR ? json_null() : json_integer(car),
@@ -116,7 +117,7 @@ static void print_words(const layout *words, const first_difference *first)
         printf("\n  %-*s  %-22s  %-22s  B\n", width, "field", "before", "A");
     }
     for (size_t i = 0; i < shown; i++) {
-        const word_difference *differing = &first->words[i];
+        const differing_word *differing = &first->words[i];
         const field *of = layout_field_of(words, differing->word);
         printf("  %-*s  %-22s  %-22s  %s\n", width, label_of(words, differing->word).text,
                differing->has_before ? cell_text(of, differing->before).text : "-",

@@ -1,7 +1,7 @@
 /* podcheck trace info */
 #include "compare/cli/commands.h"
-#include "compare/cli/trace_print.h"
 #include "compare/output/json.h"
+#include "compare/output/terminal.h"
 #include "compare/trace/header.h"
 
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 #include "compare/cli/trace_print.h"
 
-#include "compare/trace/header.h"
 #include "emu/base/bytes.h"
 
 #include <stdio.h>
@@ -18,21 +17,6 @@ word_label label_of(const layout *words, uint32_t word)
         snprintf(label.text, sizeof label.text, "car%d.%s", car, name);
     }
     return label;
-}
-
-void print_plain(const char *text, size_t length)
-{
-    size_t escaped_until = 0;
-    for (size_t i = 0; i < length; i++) {
-        if (i >= escaped_until && text[i] != '\t') {
-            escaped_until = i + control_character_length(text + i);
-        }
-        if (i < escaped_until) {
-            printf("\\x%02X", (unsigned char)text[i]);
-        } else {
-            putchar(text[i]);
-        }
-    }
 }
 
 /* A semicolon separates cells in much of Europe, so what follows one could start a formula too. */

@@ -11,9 +11,6 @@ typedef struct {
 /* "car3.position.x", which is also a pattern that selects the word. */
 word_label label_of(const layout *words, uint32_t word);
 
-/* Any text, with control characters written as \x1B. */
-void print_plain(const char *text, size_t length);
-
 /* One cell, which a spreadsheet will not take for a formula. */
 void print_csv_text(const char *text);
 

@@ -2,8 +2,8 @@
 
 #include "emu/base/file.h"
 #include "emu/base/path.h"
+#include "emu/base/text.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -13,12 +13,7 @@
 
 static bool is_plain_name(const char *name)
 {
-    for (const char *at = name; *at != '\0'; at++) {
-        if (iscntrl((unsigned char)*at)) {
-            return false;
-        }
-    }
-    return name[0] != '\0' && name[0] != '.';
+    return name[0] != '\0' && name[0] != '.' && !text_has_control(name);
 }
 
 bool race_names_fit(const corpus *races, problem *why)

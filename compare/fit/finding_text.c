@@ -1,4 +1,3 @@
-#include "compare/cli/trace_print.h"
 #include "compare/fit/finding.h"
 #include "compare/output/terminal.h"
 #include "emu/base/shell.h"

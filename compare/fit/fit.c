@@ -7,11 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void add_text(text_list *list, const char *text)
-{
-    *APPEND(list->items, list->count) = duplicate_text(text);
-}
-
 /* Without the advice on later lines, which is to run this very check. */
 static void add_fault(profile_fit *fit, const problem *why)
 {
@@ -126,7 +121,7 @@ static void list_lacking(profile_fit *fit, const program *opened, const port_lib
     for (uint32_t i = 0; i < fit->routines.total; i++) {
         const char *name = port_routine(library, i)->name;
         if (program_find_routine(opened, name) == NO_ROUTINE) {
-            add_text(&fit->routines.lacking, name);
+            text_list_add(&fit->routines.lacking, name);
         }
     }
     problem why;
@@ -139,7 +134,7 @@ static void list_lacking(profile_fit *fit, const program *opened, const port_lib
     fit->fields.total = words->global_count + words->car_field_count;
     for (uint32_t i = 0; i < fit->fields.total; i++) {
         if (!profile_declares(program_profile(opened), &words->fields[i])) {
-            add_text(&fit->fields.lacking, words->fields[i].name);
+            text_list_add(&fit->fields.lacking, words->fields[i].name);
         }
     }
     port_close(running);
@@ -188,18 +183,10 @@ profile_fit fit_profile(const program_def *def, const port_library *library)
     return fit;
 }
 
-static void free_texts(text_list *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i]);
-    }
-    free((void *)list->items);
-}
-
 void fit_free(profile_fit *fit)
 {
-    free_texts(&fit->faults);
-    free_texts(&fit->routines.lacking);
-    free_texts(&fit->fields.lacking);
+    text_list_free(&fit->faults);
+    text_list_free(&fit->routines.lacking);
+    text_list_free(&fit->fields.lacking);
     *fit = (profile_fit){0};
 }

@@ -3,11 +3,7 @@
 #define COMPARE_FIT_FIT_H
 
 #include "compare/port/port.h"
-
-typedef struct {
-    char **items;
-    size_t count;
-} text_list;
+#include "emu/base/text.h"
 
 typedef struct {
     uint32_t total; /* in the port */

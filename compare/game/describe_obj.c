@@ -60,7 +60,7 @@ static void put_prism(obj_file *obj, const point corners[BOX_CORNERS])
     for (size_t i = 0; i < BOX_CORNERS; i++) {
         put_vertex(obj, corners[i]);
     }
-    for (size_t i = 0; i < sizeof faces / sizeof faces[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(faces); i++) {
         fprintf(obj->out, "f %zu %zu %zu %zu\n", first + faces[i][0], first + faces[i][1],
                 first + faces[i][2], first + faces[i][3]);
     }

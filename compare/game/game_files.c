@@ -2,6 +2,7 @@
 
 #include "emu/base/file.h"
 #include "emu/base/path.h"
+#include "emu/base/text.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -24,15 +25,7 @@ int32_t game_variant(const char *path, pod_file_kind kind)
 
 char *game_printable(const char *text)
 {
-    char *clean = duplicate_text(text);
-    char *to = clean;
-    for (const uint8_t *at = (const uint8_t *)text; *at; at++) {
-        const bool is_high_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
-        *to++ = (char)(is_high_control || *at < ' ' || *at == 0x7F ? '?' : *at);
-        at += is_high_control;
-    }
-    *to = '\0';
-    return clean;
+    return text_mask_controls(duplicate_text(text), '?', "");
 }
 
 void game_print_warnings(const char *path, const pod_warnings *warnings)

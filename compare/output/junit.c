@@ -2,6 +2,7 @@
 #include "compare/output/json.h"
 #include "compare/output/results.h"
 #include "emu/base/file.h"
+#include "emu/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,13 +10,15 @@
 static void print_escaped(FILE *out, const char *text)
 {
     json_t *valid = json_text(text);
-    for (const char *at = json_string_value(valid); *at != '\0'; at++) {
+    char *plain = text_mask_controls(duplicate_text(json_string_value(valid)), '?', "\n");
+    for (const char *at = plain; *at != '\0'; at++) {
         if (strchr("<>&\"", *at) != NULL) {
             fprintf(out, "&#%d;", *at);
         } else {
-            fputc((unsigned char)*at < ' ' && *at != '\n' ? '?' : *at, out);
+            fputc(*at, out);
         }
     }
+    free(plain);
     json_decref(valid);
 }
 

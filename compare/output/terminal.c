@@ -1,5 +1,7 @@
 #include "compare/output/terminal.h"
 
+#include "emu/base/text.h"
+
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,5 +33,20 @@ void progress_clear(void)
 {
     if (is_terminal(stderr)) {
         fputs("\r\033[K", stderr);
+    }
+}
+
+void print_plain(const char *text, size_t length)
+{
+    size_t escaped_until = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (i >= escaped_until && text[i] != '\t') {
+            escaped_until = i + control_character_length(text + i);
+        }
+        if (i < escaped_until) {
+            printf("\\x%02X", (unsigned char)text[i]);
+        } else {
+            putchar(text[i]);
+        }
     }
 }

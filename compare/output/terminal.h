@@ -1,4 +1,4 @@
-/* Colour and progress, which appear only on a terminal. */
+/* Colour and progress, which appear only on a terminal, and text that cannot command one. */
 #ifndef COMPARE_OUTPUT_TERMINAL_H
 #define COMPARE_OUTPUT_TERMINAL_H
 
@@ -17,5 +17,8 @@ const char *ink_for(FILE *stream, ink colour);
 /* One line on standard error, which the next replaces. `done` runs from 0 to 1. */
 void progress_show(double done, const char *label);
 void progress_clear(void);
+
+/* Any text on standard output, with control characters written as \x1B. */
+void print_plain(const char *text, size_t length);
 
 #endif

@@ -1,6 +1,7 @@
 /* What was compared, as text. */
 #include "compare/output/results.h"
 #include "compare/output/terminal.h"
+#include "emu/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -136,12 +137,11 @@ static void print_matching_routines(FILE *out, const outcome *sum)
     for (uint32_t i = 0; i < sum->routine_count && sum->result != VERDICT_MATCH; i++) {
         const routine_tally *tally = &sum->routines[i];
         if (tally->checked > 0 && tally->differing == 0) {
-            buffer_add(&names, ", ", names.size > 0 ? 2 : 0);
-            buffer_add(&names, tally->name, strlen(tally->name));
+            buffer_add_text(&names, names.size > 0 ? ", " : "");
+            buffer_add_text(&names, tally->name);
         }
     }
-    buffer_add(&names, "", 1);
-    print_wrapped(out, "matching", (const char *)names.bytes);
+    print_wrapped(out, "matching", names.size > 0 ? (const char *)names.bytes : "");
     buffer_free(&names);
 }
 

@@ -1,6 +1,7 @@
 #include "compare/port/stubs.h"
 
 #include "emu/base/memory.h"
+#include "emu/state/stub.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,26 +9,15 @@
 #include <strings.h>
 
 enum {
-    CALLS,
-    DIGEST,
-    FIRST_ARG,
-};
-
-enum {
     SOUND_ARGS = 2, /* the car, and the volume */
-    DIGEST_PRIME = 16777619,
 };
 
 /* A name that is too long comes out empty, which no layout has. */
 static field stub_field(const char *stub, uint32_t word)
 {
-    field made = {.unit = word == DIGEST ? UNIT_BITS : UNIT_INTEGER, .bits = 32};
-    made.is_signed = made.unit == UNIT_INTEGER;
-    const int length = word < FIRST_ARG ? snprintf(made.name, sizeof made.name, "%s.%s", stub,
-                                                   word == CALLS ? "calls" : "digest")
-                                        : snprintf(made.name, sizeof made.name, "%s.arg%u", stub,
-                                                   word - FIRST_ARG);
-    if (length >= FIELD_NAME_SIZE) {
+    const field part = stub_word_field(word);
+    field made = part;
+    if (snprintf(made.name, sizeof made.name, "%s.%s", stub, part.name) >= FIELD_NAME_SIZE) {
         made.name[0] = '\0';
     }
     return made;
@@ -42,17 +32,17 @@ static bool has_word(const layout *words, const char *stub, uint32_t word)
 
 static bool add_stub(port_stubs *list, layout *words, port_stub stub, problem *why)
 {
-    if (has_word(words, stub.name, CALLS)) {
+    if (has_word(words, stub.name, STUB_CALLS)) {
         return true; /* added before, or kept by the table itself */
     }
-    for (uint32_t word = 0; word < FIRST_ARG + stub.arg_count; word++) {
+    for (uint32_t word = 0; word < STUB_FIRST_ARGUMENT + stub.arg_count; word++) {
         const field added = stub_field(stub.name, word);
         if (!layout_add(words, &added, why)) {
             return fail_at(why, "the words of stub '%s'", stub.name);
         }
     }
     stub.first_word = list->word_count;
-    list->word_count += FIRST_ARG + stub.arg_count;
+    list->word_count += STUB_FIRST_ARGUMENT + stub.arg_count;
     *APPEND(list->stubs, list->count) = stub;
     return true;
 }
@@ -65,10 +55,10 @@ static bool find_stub(const layout *peer, const field *candidate, port_stub *stu
         return false;
     }
     memcpy(stub->name, candidate->name, (size_t)(suffix - candidate->name));
-    while (has_word(peer, stub->name, FIRST_ARG + stub->arg_count)) {
+    while (has_word(peer, stub->name, STUB_FIRST_ARGUMENT + stub->arg_count)) {
         stub->arg_count++;
     }
-    return has_word(peer, stub->name, DIGEST);
+    return has_word(peer, stub->name, STUB_DIGEST);
 }
 
 bool port_stubs_add(port_stubs *list, layout *words, const layout *peer, problem *why)
@@ -95,12 +85,12 @@ void port_stubs_free(port_stubs *list)
 
 static void record(const port_stub *stub, uint32_t *words, const int32_t *args, uint32_t count)
 {
-    words[CALLS]++;
+    words[STUB_CALLS]++;
     for (uint32_t i = 0; i < count; i++) {
-        words[DIGEST] = (words[DIGEST] ^ (uint32_t)args[i]) * DIGEST_PRIME;
+        words[STUB_DIGEST] = stub_digest_add(words[STUB_DIGEST], (uint32_t)args[i]);
     }
     for (uint32_t i = 0; i < stub->arg_count; i++) {
-        words[FIRST_ARG + i] = i < count ? (uint32_t)args[i] : 0;
+        words[STUB_FIRST_ARGUMENT + i] = i < count ? (uint32_t)args[i] : 0;
     }
 }
 

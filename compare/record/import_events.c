@@ -1,6 +1,5 @@
 #include "compare/record/import_events.h"
 
-#include "compare/check/playback.h"
 #include "emu/original/outside.h"
 #include "emu/original/tools.h"
 
@@ -232,7 +231,7 @@ bool import_events(const import_stream *stream, problem *why)
     work->source = original_program(stream->guest);
     work->words = original_layout(stream->guest);
     work->step_routine = program_find_routine(work->source, "step");
-    work->fed_words = list_fed_words(work->words, &work->fed_count);
+    work->fed_words = layout_fed_words(work->words, &work->fed_count);
     work->inputs = allocate(work->fed_count, sizeof *work->inputs);
     const bool taken = take_events(work, why);
     for (size_t i = 0; i < COUNT_OF(work->calls); i++) {

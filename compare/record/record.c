@@ -95,7 +95,7 @@ static bool prepare(recorder *work, problem *why)
     const layout *words = runner_view(&work->bench).words;
     work->totals->cars = words->cars;
     work->state = allocate(layout_word_count(words), sizeof *work->state);
-    work->fed_words = list_fed_words(words, &work->fed_count);
+    work->fed_words = layout_fed_words(words, &work->fed_count);
     work->inputs = allocate(work->fed_count, sizeof *work->inputs);
     work->port_step = port_find_routine(parts->port, "step");
     if (parts->original == NULL && work->port_step == NO_ROUTINE) {

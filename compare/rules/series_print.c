@@ -1,9 +1,10 @@
 /* The tables of a what-if, with a column for each set of rules, and of a cup. */
 #include "compare/rules/series.h"
 
-#include "compare/trace/header.h"
+#include "emu/base/text.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 typedef enum {
     ROW_CONTACTS,
@@ -48,14 +49,11 @@ static void print_cell(double value, int decimals, FILE *out)
     }
 }
 
-/* A file's name must not be able to command a terminal. */
 static void print_name(const char *name, FILE *out)
 {
-    while (*name != '\0') {
-        const size_t control = control_character_length(name);
-        fputc(control > 0 ? '?' : *name, out);
-        name += control > 0 ? control : 1;
-    }
+    char *shown = text_mask_controls(duplicate_text(name), '?', "");
+    fputs(shown, out);
+    free(shown);
 }
 
 static void print_totals(const series *all, FILE *out)

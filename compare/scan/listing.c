@@ -40,7 +40,7 @@ static void add_profile_names(symbol_table *names, const program *opened)
 static bool read_profile(listing *opened, const listing_def *def, problem *why)
 {
     char *home = home_folder();
-    char *own = format_text("%s/standin.ini", home);
+    char *own = home_profile();
     const bool given = def->profile_path != NULL;
     const program_def wanted = {.profile_path = given ? def->profile_path : own,
                                 .image_path = def->image_path,

@@ -1,9 +1,9 @@
 /* A scan's findings, as text and as a draft profile. */
 #include "compare/scan/scan.h"
 #include "emu/base/path.h"
+#include "emu/base/text.h"
 #include "emu/identify/identify.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -81,12 +81,7 @@ void scan_print(const scan *job, FILE *out)
 /* A name that would not survive as a profile's value is left to --image. */
 static bool fits_a_value(const char *name)
 {
-    for (const char *at = name; *at != '\0'; at++) {
-        if (iscntrl((unsigned char)*at) || *at == '"') {
-            return false;
-        }
-    }
-    return true;
+    return !text_has_control(name) && strchr(name, '"') == NULL;
 }
 
 static void write_identity(const scan *job, const char *image_name, FILE *out)

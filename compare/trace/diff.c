@@ -69,7 +69,7 @@ static bool words_differ(const comparison *both, const pairing *shared, const ui
             continue;
         }
         if (a[pair.a] != b[pair.b]) {
-            *APPEND(first->words, first->word_count) = (word_difference){
+            *APPEND(first->words, first->word_count) = (differing_word){
                 word, before != NULL, before ? before[word] : 0, {a[pair.a], b[pair.b]}};
         }
         both->found->words_compared++;

@@ -10,13 +10,13 @@ typedef struct {
     bool has_before;
     uint32_t before; /* the first trace's, before the step or the call */
     uint32_t values[2];
-} word_difference;
+} differing_word;
 
 /* The first step or call that differs. */
 typedef struct {
     const char *part; /* "inputs", "state", "arguments" and so on; NULL if none differs */
     uint64_t number;
-    word_difference *words; /* if the part has words */
+    differing_word *words; /* if the part has words */
     size_t word_count;
 } first_difference;
 

@@ -8,22 +8,6 @@
 
 const char *const trace_source_names[] = {"emulator", "processor", "port", NULL};
 
-size_t control_character_length(const char *text)
-{
-    const uint8_t first = (uint8_t)text[0];
-    if (first == 0xC2) {
-        return (uint8_t)text[1] >= 0x80 && (uint8_t)text[1] <= 0x9F ? 2 : 0;
-    }
-    return (first > 0 && first < ' ') || first == 0x7F ? 1 : 0;
-}
-
-static void blank_controls(char *text)
-{
-    for (; *text; text++) {
-        memset(text, ' ', control_character_length(text));
-    }
-}
-
 static json_t *text_to_json(const char *text)
 {
     json_t *string = json_string(text ? text : "");
@@ -41,7 +25,7 @@ static json_t *line_to_json(const char *text)
 {
     json_t *string = text_to_json(text);
     char *line = duplicate_text(json_string_value(string));
-    blank_controls(line);
+    text_mask_controls(line, ' ', "");
     json_string_set(string, line);
     free(line);
     return string;
@@ -103,15 +87,8 @@ static bool get_text(const json_t *object, const char *key, const char **text, p
 /* These are printed as they are, so they must not be able to command a terminal. */
 static bool get_line(const json_t *object, const char *key, const char **text, problem *why)
 {
-    if (!get_text(object, key, text, why)) {
-        return false;
-    }
-    for (const char *at = *text; *at; at++) {
-        if (control_character_length(at)) {
-            return fail(why, "'%s' has a control character", key);
-        }
-    }
-    return true;
+    return get_text(object, key, text, why) &&
+           (!text_has_control(*text) || fail(why, "'%s' has a control character", key));
 }
 
 static bool get_choice(const json_t *object, const char *key, const char *const *choices,
@@ -256,7 +233,7 @@ bool header_parse(const uint8_t *text, size_t size, parsed_header *parsed, probl
     *parsed = (parsed_header){
         .json = json_loadb((const char *)text, size, JSON_REJECT_DUPLICATES, &error)};
     if (!parsed->json) {
-        blank_controls(error.text);
+        text_mask_controls(error.text, ' ', "");
         return fail(why, "the header is not JSON at its byte %d: %s", error.position, error.text);
     }
     layout *words = &parsed->header.words;

@@ -22,7 +22,4 @@ json_t *field_to_json(const field *described);
 bool header_parse(const uint8_t *text, size_t size, parsed_header *parsed, problem *why);
 void header_free(parsed_header *parsed);
 
-/* The length of the control character, C0 or C1, that starts this UTF-8 text, or 0. */
-size_t control_character_length(const char *text);
-
 #endif

@@ -1,5 +1,6 @@
 #include "emu/base/number.h"
 
+#include "emu/base/memory.h"
 #include "emu/base/suggest.h"
 
 #include <ctype.h>
@@ -23,7 +24,7 @@ typedef struct {
 static size_t space_length(const char *at)
 {
     static const char *const spaces[] = {" ", "\t", "\u00A0", "\u2009", "\u202F"};
-    for (size_t i = 0; i < sizeof spaces / sizeof *spaces; i++) {
+    for (size_t i = 0; i < COUNT_OF(spaces); i++) {
         if (strncmp(at, spaces[i], strlen(spaces[i])) == 0) {
             return strlen(spaces[i]);
         }
@@ -229,5 +230,13 @@ number_text fixed_as_text(uint32_t word)
             break;
         }
     }
+    return result;
+}
+
+counted_text counted(uint64_t count, const char *noun)
+{
+    counted_text result;
+    snprintf(result.text, sizeof result.text, "%s %s%s", with_commas(count).text, noun,
+             count == 1 ? "" : "s");
     return result;
 }

@@ -28,4 +28,11 @@ typedef struct {
 number_text with_commas(uint64_t value);  /* 1,200 */
 number_text fixed_as_text(uint32_t word); /* 16.16, in the fewest digits that identify it */
 
+typedef struct {
+    char text[64];
+} counted_text;
+
+/* "1 step", "1,200 steps": for a short noun whose plural ends in an added s. */
+counted_text counted(uint64_t count, const char *noun);
+
 #endif

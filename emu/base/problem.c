@@ -1,21 +1,10 @@
 #include "emu/base/problem.h"
 
+#include "emu/base/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-/* Messages quote users' text, which must not drive the terminal. */
-static void mask_control_characters(char *text)
-{
-    for (unsigned char *at = (unsigned char *)text; *at; at++) {
-        if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] <= 0x9F) { /* C1 controls, in UTF-8 */
-            at[0] = '?';
-            at[1] = '?';
-        } else if ((*at < ' ' && *at != '\n' && *at != '\t') || *at == 0x7F) {
-            *at = '?';
-        }
-    }
-}
 
 /* Ends a full message with "...", between two characters. */
 static void mark_as_cut(problem *message)
@@ -35,7 +24,8 @@ __attribute__((format(printf, 2, 0))) static void add(problem *message, const ch
     if ((size_t)vsnprintf(message->text + used, room, format, arguments) >= room) {
         mark_as_cut(message);
     }
-    mask_control_characters(message->text + used);
+    /* Messages quote users' text. */
+    text_mask_controls(message->text + used, '?', "\n\t");
 }
 
 /* Each function works on a copy, so that an argument may be the message itself. */

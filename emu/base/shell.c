@@ -1,6 +1,6 @@
 #include "emu/base/shell.h"
 
-#include "emu/base/memory.h"
+#include "emu/base/text.h"
 
 #include <string.h>
 
@@ -12,10 +12,10 @@ char *shell_word(const char *text)
         return duplicate_text(text);
     }
     buffer quoted = {0};
-    buffer_add(&quoted, "'", 1);
+    buffer_add_text(&quoted, "'");
     for (const char *at = text; *at != '\0'; at++) {
         buffer_add(&quoted, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
     }
-    buffer_add(&quoted, "'", 2);
+    buffer_add_text(&quoted, "'");
     return (char *)quoted.bytes;
 }

@@ -151,3 +151,56 @@ char *text_next_item(char **rest, const char *separators)
     }
     return NULL;
 }
+
+size_t control_character_length(const char *text)
+{
+    const uint8_t first = (uint8_t)text[0];
+    if (first == 0xC2) {
+        return (uint8_t)text[1] >= 0x80 && (uint8_t)text[1] <= 0x9F ? 2 : 0;
+    }
+    return (first > 0 && first < ' ') || first == 0x7F ? 1 : 0;
+}
+
+bool text_has_control(const char *text)
+{
+    while (*text && control_character_length(text) == 0) {
+        text++;
+    }
+    return *text != '\0';
+}
+
+char *text_mask_controls(char *text, char mask, const char *kept)
+{
+    char *to = text;
+    for (const char *at = text; *at;) {
+        const size_t length = control_character_length(at);
+        if (length > 0 && !strchr(kept, *at)) {
+            *to++ = mask;
+            at += length;
+        } else {
+            *to++ = *at++;
+        }
+    }
+    *to = '\0';
+    return text;
+}
+
+void buffer_add_text(buffer *to, const char *text)
+{
+    buffer_add(to, text, strlen(text) + 1);
+    to->size--;
+}
+
+void text_list_add(text_list *list, const char *text)
+{
+    *APPEND(list->items, list->count) = duplicate_text(text);
+}
+
+void text_list_free(text_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i]);
+    }
+    free((void *)list->items);
+    *list = (text_list){0};
+}

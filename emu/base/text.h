@@ -1,4 +1,4 @@
-/* Text files as editors save them. */
+/* Text: files as editors save them, and the strings that come from them. */
 #ifndef EMU_BASE_TEXT_H
 #define EMU_BASE_TEXT_H
 
@@ -18,5 +18,25 @@ char *text_trim(char *text);
 
 /* Cuts the next non-empty, trimmed item off `*rest`, in place. NULL after the last. */
 char *text_next_item(char **rest, const char *separators);
+
+/* The length of the control character, C0, DEL or C1, that starts this UTF-8 text, or 0.
+ * Text from outside must not bring one to a terminal, where it would be a command. */
+size_t control_character_length(const char *text);
+bool text_has_control(const char *text);
+
+/* Puts one `mask` for each control character that is not among `kept`, in place. */
+char *text_mask_controls(char *text, char mask, const char *kept);
+
+/* A NUL follows the text, outside `size`, so the buffer's bytes are a string. */
+void buffer_add_text(buffer *to, const char *text);
+
+/* Owns its strings. All zeros is an empty one. */
+typedef struct {
+    char **items;
+    size_t count;
+} text_list;
+
+void text_list_add(text_list *list, const char *text); /* a copy */
+void text_list_free(text_list *list);
 
 #endif

@@ -41,11 +41,7 @@ static const char *skip_instance(const char *name, const profile *parsed,
                                  const profile_record *record)
 {
     const profile_record *chain[PROFILE_MAX_NESTING];
-    size_t length = 0;
-    for (const profile_record *at = record; at && at != parsed->car;
-         at = at->drops_outer_names ? NULL : at->parent) {
-        chain[length++] = at;
-    }
+    size_t length = profile_naming_chain(parsed, record, chain);
     while (length > 0) {
         const profile_record *outer = chain[--length];
         const uint32_t count = outer->count.depth == 0 ? outer->count.offsets[0] : UINT32_MAX;

@@ -2,6 +2,7 @@
 #ifndef EMU_IDENTIFY_IDENTIFY_H
 #define EMU_IDENTIFY_IDENTIFY_H
 
+#include "emu/base/text.h"
 #include "emu/pe/pe.h"
 
 typedef enum {
@@ -33,15 +34,8 @@ bool linked_by_watcom(const pe_image *image);
  * to it or exports it, or it follows a return or padding. */
 bool looks_like_function_start(const pe_image *image, uint32_t address);
 
-typedef struct {
-    char **paths;
-    size_t count;
-} path_list;
-
 /* Adds the files with this extension, in any letter case, in a folder and up to `depth` folders
  * below it, in order of name. */
-void path_list_search(path_list *list, const char *folder, const char *extension, int32_t depth);
-void path_list_add(path_list *list, const char *path);
-void path_list_free(path_list *list);
+void find_files(text_list *list, const char *folder, const char *extension, int32_t depth);
 
 #endif

@@ -7,11 +7,7 @@
 #include <string.h>
 
 enum {
-    USUAL_HEAP_BASE = 0x10000000,
-    WINDOWS_GRANULE = 0x10000,
-    BUFFER_ALIGNMENT = 16
-};
-enum {
+    BUFFER_ALIGNMENT = 16,
     OPCODE_HLT = 0xF4,
     READ_WRITE = ACCESS_READ | ACCESS_WRITE
 };
@@ -63,9 +59,6 @@ static bool load_image(machine *guest, problem *why)
 {
     const pe_image *image = guest->image;
     const uint32_t base = guest->image_base;
-    if (base != image->base && !image->relocatable) {
-        return fail(why, "the image has no relocations, so it loads only at 0x%X", image->base);
-    }
     if (!check_free(guest, "the image", base, image->image_size, why) ||
         !space_add(guest, "headers", REGION_IMAGE, base, image->sections[0].rva, ACCESS_READ,
                    why)) {
@@ -88,10 +81,10 @@ static bool map_heap(machine *guest, const machine_def *def, problem *why)
     if (def->heap_size == 0) {
         return true;
     }
-    uint32_t base = def->heap_base ? def->heap_base : USUAL_HEAP_BASE;
+    uint32_t base = def->heap_base ? def->heap_base : MACHINE_USUAL_HEAP;
     if (def->heap_base == 0 && space_overlap(guest, base, def->heap_size)) {
-        base = ((guest->image_base + guest->image->image_size) / WINDOWS_GRANULE + 1) *
-               WINDOWS_GRANULE;
+        base = ((guest->image_base + guest->image->image_size) / MACHINE_GRANULE + 1) *
+               MACHINE_GRANULE;
     }
     guest->heap = (guest_heap){.base = base, .size = def->heap_size};
     guest->heap_region = guest->region_count;
@@ -129,7 +122,7 @@ machine *machine_open(const pe_image *image, const machine_def *def, problem *wh
 {
     machine *guest = allocate(1, sizeof *guest);
     guest->image = image;
-    guest->image_base = def->image_base ? def->image_base : image->base;
+    guest->image_base = image->base;
     guest->block_limit = def->block_limit;
     guest->import_hooks = allocate(image->import_count, sizeof *guest->import_hooks);
     if (!space_open(guest, why) || !load_image(guest, why) || !map_heap(guest, def, why) ||
@@ -155,11 +148,6 @@ void machine_close(machine *guest)
     free(guest->hook_numbers);
     free(guest->open_calls);
     free(guest);
-}
-
-uint32_t machine_image_base(const machine *guest)
-{
-    return guest->image_base;
 }
 
 uint32_t machine_allocate(machine *guest, uint32_t size, uint32_t alignment)

@@ -14,15 +14,16 @@ typedef struct machine machine;
 
 enum {
     MACHINE_PAGE = 4096,
+    MACHINE_GRANULE = 0x10000, /* Windows starts what it allocates on a multiple of this */
+    MACHINE_USUAL_HEAP = 0x10000000,
     MACHINE_STACK_BYTES = 1 << 20,
     MACHINE_ARGUMENT_BYTES = 8 << 20,
     MACHINE_MAX_ARGUMENTS = 32,
 };
 
 typedef struct {
-    uint32_t image_base; /* 0 for the image's own */
-    uint32_t heap_base;  /* 0 for the first free place from 0x10000000, or above the image */
-    uint32_t heap_size;  /* 0 for no heap */
+    uint32_t heap_base; /* 0 for MACHINE_USUAL_HEAP, or above an image that is in the way */
+    uint32_t heap_size; /* 0 for no heap */
     uint16_t control_word;
     uint64_t block_limit; /* a call that runs more basic blocks than this is a runaway */
 } machine_def;
@@ -30,11 +31,11 @@ typedef struct {
 /* A 64 MiB heap, control word 0x027F, and 200 million blocks. */
 machine_def machine_defaults(void);
 
-/* The image must outlive the machine. None of its code is run, and no import is served yet. */
+/* Loads the image at its own base. It must outlive the machine. None of its code is run, and no
+ * import is served yet. */
 machine *machine_open(const pe_image *image, const machine_def *def, problem *why);
 void machine_close(machine *guest); /* NULL is allowed */
 
-uint32_t machine_image_base(const machine *guest);
 const char *machine_engine(void); /* "Unicorn 2.1.2", for instance */
 
 /* Memory */

@@ -1,4 +1,5 @@
-/* Builds a codec: gives every word of a profile its name and its place in one guest. */
+/* Builds a codec: gives every word of a profile its name and its place in one guest.
+ * emu/identify/declared.c reads the same names backwards, without a guest. */
 #include "emu/original/codec.h"
 
 #include <stdio.h>
@@ -30,10 +31,10 @@ static void add_part(dotted_name *name, const char *part)
                    length > 0 && part[0] ? "." : "", part);
 }
 
-static void add_number(dotted_name *name, const char *prefix, uint32_t number)
+static void add_number(dotted_name *name, uint32_t number)
 {
     number_text part;
-    (void)snprintf(part.text, sizeof part.text, "%s%u", prefix, number);
+    (void)snprintf(part.text, sizeof part.text, "%u", number);
     add_part(name, part.text);
 }
 
@@ -41,11 +42,7 @@ static dotted_name name_instance(const placement *placed, const profile_record *
                                  uint32_t instance)
 {
     const profile_record *chain[PROFILE_MAX_NESTING];
-    size_t length = 0;
-    for (const profile_record *at = record; at && at != placed->parsed->car;
-         at = at->drops_outer_names ? NULL : at->parent) {
-        chain[length++] = at;
-    }
+    size_t length = profile_naming_chain(placed->parsed, record, chain);
     dotted_name name = {""};
     while (length > 0) {
         const profile_record *outer = chain[--length];
@@ -117,7 +114,7 @@ static bool add_field(binder *bind, int32_t car, const dotted_name *owner,
         dotted_name name = *owner;
         add_part(&name, declared->name);
         if (declared->array_length > 0) {
-            add_number(&name, "", word / type->words);
+            add_number(&name, word / type->words);
         }
         if (type->words == COUNT_OF(axes)) {
             add_part(&name, axes[word % COUNT_OF(axes)]);
@@ -193,14 +190,8 @@ static bool add_stub(binder *bind, running_stub *stub)
     for (uint32_t word = 0; word < STUB_FIRST_ARGUMENT + declared->argument_count; word++) {
         dotted_name name = {""};
         add_part(&name, declared->name);
-        if (word < STUB_FIRST_ARGUMENT) {
-            add_part(&name, word == STUB_CALLS ? "calls" : "digest");
-        } else {
-            add_number(&name, "arg", word - STUB_FIRST_ARGUMENT);
-        }
-        const bool is_digest = word == STUB_DIGEST;
-        const field described = {
-            .unit = is_digest ? UNIT_BITS : UNIT_INTEGER, .bits = 32, .is_signed = !is_digest};
+        const field described = stub_word_field(word);
+        add_part(&name, described.name);
         const word_slot slot = {.host = stub->words[word], .line = declared->line};
         if (!add_word(bind, NO_CAR, &name, described, slot)) {
             return profile_blame(bind->placed->parsed, declared->line, bind->why);

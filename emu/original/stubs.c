@@ -6,13 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DIGEST_PRIME UINT32_C(16777619)
-
 void stub_note_call(running_stub *stub, const uint32_t *arguments)
 {
     uint32_t digest = load_u32(stub->words[STUB_DIGEST]);
     for (uint32_t i = 0; i < stub->declared->argument_count; i++) {
-        digest = (digest ^ arguments[i]) * DIGEST_PRIME;
+        digest = stub_digest_add(digest, arguments[i]);
         store_u32(stub->words[STUB_FIRST_ARGUMENT + i], arguments[i]);
     }
     store_u32(stub->words[STUB_DIGEST], digest);

@@ -3,12 +3,7 @@
 #define EMU_ORIGINAL_STUBS_H
 
 #include "emu/profile/profile.h"
-
-enum {
-    STUB_CALLS,
-    STUB_DIGEST,
-    STUB_FIRST_ARGUMENT
-};
+#include "emu/state/stub.h"
 
 typedef struct {
     const profile_stub *declared;

@@ -20,7 +20,6 @@ enum {
     MAGIC_PE32 = 0x10B
 };
 enum {
-    FILE_RELOCATIONS_STRIPPED = 1,
     FILE_IS_DLL = 0x2000
 };
 enum {
@@ -158,7 +157,6 @@ static void read_identity(pe_image *image, const uint8_t *coff)
     const uint8_t *optional = coff + COFF_HEADER_BYTES;
     image->time_stamp = load_u32(coff + 8);
     image->is_dll = load_u16(coff + 22) & FILE_IS_DLL;
-    image->relocatable = !(load_u16(coff + 22) & FILE_RELOCATIONS_STRIPPED);
     image->linker_major = optional[2];
     image->linker_minor = optional[3];
     image->entry_rva = load_u32(optional + 16);

@@ -63,7 +63,6 @@ typedef struct {
     size_t export_count;
     uint32_t *relocations; /* the RVAs of words that hold an address */
     size_t relocation_count;
-    bool relocatable;
 } pe_image;
 
 /* A message gives the place in the file and the cause; pe_read adds the path. After a failure

@@ -233,9 +233,8 @@ bool pe_parse_tables(pe_image *image, const pe_directories *directories, problem
     if (directories->exports.rva && !parse_exports(image, directories->exports, why)) {
         return fail_at(why, "export table");
     }
-    if (directories->relocations.rva == 0) {
-        image->relocatable = false;
-    } else if (!parse_relocations(image, directories->relocations, why)) {
+    if (directories->relocations.rva != 0 &&
+        !parse_relocations(image, directories->relocations, why)) {
         return fail_at(why, "relocation table");
     }
     return true;

@@ -199,4 +199,8 @@ static inline bool profile_blame(const profile *parsed, uint32_t line, problem *
 /* The bytes that a field covers. */
 uint32_t profile_field_size(const profile_field *declared);
 
+/* The records that give a part to the names of a record's fields, innermost first, and how many. */
+size_t profile_naming_chain(const profile *parsed, const profile_record *record,
+                            const profile_record *chain[PROFILE_MAX_NESTING]);
+
 #endif

@@ -193,3 +193,14 @@ bool link_records(profile *parsed, problem *why)
     }
     return true;
 }
+
+size_t profile_naming_chain(const profile *parsed, const profile_record *record,
+                            const profile_record *chain[PROFILE_MAX_NESTING])
+{
+    size_t length = 0;
+    for (const profile_record *at = record; at && at != parsed->car;
+         at = at->drops_outer_names ? NULL : at->parent) {
+        chain[length++] = at;
+    }
+    return length;
+}

@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    GRANULE = 0x10000,
-    USUAL_HEAP_BASE = 0x10000000
-};
-
 typedef struct {
     uint64_t start;
     uint64_t end;
@@ -53,7 +48,7 @@ static uint32_t find_room(const snapshot *memory, extent image, uint64_t from, u
         if (end == 0) {
             return (uint32_t)from;
         }
-        from = round_up(end, GRANULE);
+        from = round_up(end, MACHINE_GRANULE);
     }
     return 0;
 }
@@ -62,9 +57,9 @@ static uint32_t find_room(const snapshot *memory, extent image, uint64_t from, u
 static void place_heap(machine_def *def, const snapshot *memory, extent image)
 {
     while (def->heap_base == 0 && def->heap_size > 0) {
-        def->heap_base = find_room(memory, image, USUAL_HEAP_BASE, def->heap_size);
+        def->heap_base = find_room(memory, image, MACHINE_USUAL_HEAP, def->heap_size);
         if (def->heap_base == 0) {
-            def->heap_base = find_room(memory, image, GRANULE, def->heap_size);
+            def->heap_base = find_room(memory, image, MACHINE_GRANULE, def->heap_size);
         }
         if (def->heap_base == 0) {
             def->heap_size = def->heap_size / 2 / MACHINE_PAGE * MACHINE_PAGE;
@@ -108,9 +103,9 @@ static void lay_over_sections(machine *guest, const snapshot *memory)
     }
 }
 
-static uint8_t *import_slot(const machine *guest, const pe_import *import)
+static uint8_t *import_slot(const machine *guest, const pe_image *image, size_t import)
 {
-    return machine_memory(guest, machine_image_base(guest) + import->slot_rva, 4);
+    return machine_memory(guest, image->base + image->imports[import].slot_rva, 4);
 }
 
 /* The process's import slots lead into its libraries, which are not here. */
@@ -118,11 +113,11 @@ static void lay_over_image(machine *guest, const pe_image *image, const snapshot
 {
     uint32_t *slots = allocate(image->import_count, sizeof *slots);
     for (size_t i = 0; i < image->import_count; i++) {
-        slots[i] = load_u32(import_slot(guest, &image->imports[i]));
+        slots[i] = load_u32(import_slot(guest, image, i));
     }
     lay_over_sections(guest, memory);
     for (size_t i = 0; i < image->import_count; i++) {
-        store_u32(import_slot(guest, &image->imports[i]), slots[i]);
+        store_u32(import_slot(guest, image, i), slots[i]);
     }
     free(slots);
 }
@@ -133,8 +128,7 @@ machine *snapshot_open_machine(const pe_image *image, const machine_def *def,
     if (!memory) {
         return machine_open(image, def, why);
     }
-    const uint64_t base = def->image_base ? def->image_base : image->base;
-    const extent loaded = {base, base + image->image_size};
+    const extent loaded = {image->base, (uint64_t)image->base + image->image_size};
     machine_def settings = *def;
     place_heap(&settings, memory, loaded);
     machine *guest = machine_open(image, &settings, why);

@@ -1,6 +1,7 @@
 #include "emu/state/call.h"
 
 #include "emu/base/bytes.h"
+#include "emu/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -80,11 +81,6 @@ number_text call_value_text(word_unit unit, uint32_t word)
     return word_as_text(&plain, word);
 }
 
-static void add_text(buffer *to, const char *text)
-{
-    buffer_add(to, text, strlen(text));
-}
-
 static void add_bytes(buffer *to, const buffer *data)
 {
     static const char digits[] = "0123456789ABCDEF";
@@ -93,7 +89,7 @@ static void add_bytes(buffer *to, const buffer *data)
         buffer_add(to, &digits[data->bytes[i] & 15], 1);
     }
     if (data->size > SHOWN_BYTES) {
-        add_text(to, "...");
+        buffer_add_text(to, "...");
     }
 }
 
@@ -102,45 +98,46 @@ static void add_words(buffer *to, word_unit unit, const buffer *data)
     const size_t count = data->size / sizeof(uint32_t);
     for (size_t i = 0; i < count && i < SHOWN_WORDS; i++) {
         if (i > 0) {
-            add_text(to, ", ");
+            buffer_add_text(to, ", ");
         }
-        add_text(to, call_value_text(unit, load_u32(data->bytes + i * sizeof(uint32_t))).text);
+        buffer_add_text(to,
+                        call_value_text(unit, load_u32(data->bytes + i * sizeof(uint32_t))).text);
     }
     if (count > SHOWN_WORDS) {
-        add_text(to, ", ...");
+        buffer_add_text(to, ", ...");
     }
 }
 
 static void add_argument(buffer *to, const parameter *declared, const call_arg *arg)
 {
-    add_text(to, declared->kind == ARG_CAR ? "car" : declared->name);
+    buffer_add_text(to, declared->kind == ARG_CAR ? "car" : declared->name);
     if (declared->kind != ARG_BUFFER) {
-        add_text(to, " ");
-        add_text(to, call_value_text(declared->unit, arg->value).text);
+        buffer_add_text(to, " ");
+        buffer_add_text(to, call_value_text(declared->unit, arg->value).text);
     } else if (arg->value == 0) {
-        add_text(to, " null");
+        buffer_add_text(to, " null");
     } else if (!declared->is_output) {
-        add_text(to, " [");
+        buffer_add_text(to, " [");
         if (declared->item_size == 1) {
             add_bytes(to, &arg->data);
         } else {
             add_words(to, declared->unit, &arg->data);
         }
-        add_text(to, "]");
+        buffer_add_text(to, "]");
     }
 }
 
 char *call_frame_text(const call_frame *frame, const signature *routine)
 {
     buffer text = {0};
-    add_text(&text, routine->name);
-    add_text(&text, "(");
+    buffer_add_text(&text, routine->name);
+    buffer_add_text(&text, "(");
     for (uint32_t i = 0; i < routine->parameter_count && i < frame->arg_count; i++) {
         if (i > 0) {
-            add_text(&text, ", ");
+            buffer_add_text(&text, ", ");
         }
         add_argument(&text, &routine->parameters[i], &frame->args[i]);
     }
-    buffer_add(&text, ")", sizeof ")");
+    buffer_add_text(&text, ")");
     return (char *)text.bytes;
 }

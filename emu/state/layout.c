@@ -162,6 +162,18 @@ uint32_t layout_fed_count(const layout *words)
     return count;
 }
 
+uint32_t *layout_fed_words(const layout *words, uint32_t *count)
+{
+    uint32_t *listed = allocate(layout_word_count(words), sizeof *listed);
+    *count = 0;
+    for (uint32_t word = 0; word < layout_word_count(words); word++) {
+        if (layout_field_of(words, word)->fed) {
+            listed[(*count)++] = word;
+        }
+    }
+    return listed;
+}
+
 const field *layout_field_of(const layout *words, uint32_t word)
 {
     assert(word < layout_word_count(words));

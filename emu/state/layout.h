@@ -58,6 +58,9 @@ uint32_t layout_fed_count(const layout *words); /* of words */
 const field *layout_field_of(const layout *words, uint32_t word);
 int32_t layout_car_of(const layout *words, uint32_t word); /* or NO_CAR */
 
+/* The numbers of a layout's fed words, in order. The caller frees them. */
+uint32_t *layout_fed_words(const layout *words, uint32_t *count);
+
 /* In any letter case. NULL or NO_WORD if there is none. `car` is ignored for a global field. */
 const field *layout_find(const layout *words, const char *name);
 uint32_t layout_word(const layout *words, const char *name, int32_t car);

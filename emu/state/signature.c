@@ -1,9 +1,11 @@
 #include "emu/state/signature.h"
 
 #include "emu/base/memory.h"
+#include "emu/base/text.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -248,54 +250,49 @@ bool signature_parse(const char *text, signature *parsed, problem *why)
     return true;
 }
 
-static void add_text(buffer *to, const char *text)
-{
-    buffer_add(to, text, strlen(text));
-}
-
 static void add_length(buffer *to, const signature *routine, const parameter *array)
 {
     static const field count = {.unit = UNIT_INTEGER};
-    add_text(to, array->length_from == LENGTH_IN_POINTEE ? "[*" : "[");
+    buffer_add_text(to, array->length_from == LENGTH_IN_POINTEE ? "[*" : "[");
     if (array->length_from == LENGTH_CONSTANT) {
-        add_text(to, word_as_text(&count, array->length).text);
+        buffer_add_text(to, word_as_text(&count, array->length).text);
     } else {
-        add_text(to, routine->parameters[array->length].name);
+        buffer_add_text(to, routine->parameters[array->length].name);
     }
-    add_text(to, "]");
+    buffer_add_text(to, "]");
 }
 
 static void add_parameter(buffer *to, const signature *routine, const parameter *shown)
 {
     if (shown->is_output) {
-        add_text(to, "out ");
+        buffer_add_text(to, "out ");
     }
     if (shown->kind == ARG_CAR) {
-        add_text(to, "car");
+        buffer_add_text(to, "car");
     } else {
-        add_text(to, shown->item_size == 1 ? "byte" : type_names[shown->unit]);
+        buffer_add_text(to, shown->item_size == 1 ? "byte" : type_names[shown->unit]);
     }
     if (shown->kind == ARG_BUFFER) {
         add_length(to, routine, shown);
     }
-    add_text(to, " ");
-    add_text(to, shown->name);
+    buffer_add_text(to, " ");
+    buffer_add_text(to, shown->name);
 }
 
 char *signature_text(const signature *routine)
 {
     buffer text = {0};
-    add_text(&text, routine->has_result ? type_names[routine->result_unit] : "void");
-    add_text(&text, " ");
-    add_text(&text, routine->name);
-    add_text(&text, "(");
+    buffer_add_text(&text, routine->has_result ? type_names[routine->result_unit] : "void");
+    buffer_add_text(&text, " ");
+    buffer_add_text(&text, routine->name);
+    buffer_add_text(&text, "(");
     for (uint32_t i = 0; i < routine->parameter_count; i++) {
         if (i > 0) {
-            add_text(&text, ", ");
+            buffer_add_text(&text, ", ");
         }
         add_parameter(&text, routine, &routine->parameters[i]);
     }
-    buffer_add(&text, ")", sizeof ")");
+    buffer_add_text(&text, ")");
     return (char *)text.bytes;
 }
 
@@ -319,4 +316,18 @@ bool signature_compatible(const signature *a, const signature *b)
         }
     }
     return true;
+}
+
+bool signatures_fit(const signature *a, const char *a_owner, const signature *b,
+                    const char *b_owner, problem *why)
+{
+    if (signature_compatible(a, b)) {
+        return true;
+    }
+    char *a_text = signature_text(a);
+    char *b_text = signature_text(b);
+    problem_set(why, "the %s has '%s', but the %s has '%s'", a_owner, a_text, b_owner, b_text);
+    free(a_text);
+    free(b_text);
+    return false;
 }

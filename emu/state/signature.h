@@ -51,4 +51,8 @@ char *signature_text(const signature *routine); /* the caller frees it */
 /* Whether arguments for one can be handed to the other. Names and units may differ. */
 bool signature_compatible(const signature *a, const signature *b);
 
+/* Fails, with both signatures, if two sides mean different routines by one name. */
+bool signatures_fit(const signature *a, const char *a_owner, const signature *b,
+                    const char *b_owner, problem *why);
+
 #endif

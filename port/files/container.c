@@ -1,6 +1,6 @@
 #include "container.h"
 
-#include "../level/error.h"
+#include "../error/error.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef PODPHYS_FILES_WARNINGS_H
 #define PODPHYS_FILES_WARNINGS_H
 
-#include "../level/error.h"
+#include "../error/error.h"
 #include "podphys/files.h"
 
 void pod_warn(pod_warnings *to, const char *format, ...) POD_PRINTF(2, 3);

@@ -2,7 +2,7 @@
 #ifndef PODPHYS_LEVEL_CHECK_H
 #define PODPHYS_LEVEL_CHECK_H
 
-#include "error.h"
+#include "../error/error.h"
 #include "layout.h"
 
 bool pod_check_count(int32_t section, int64_t count, pod_error *error);

@@ -1,6 +1,6 @@
 #include "props.h"
 
-#include "error.h"
+#include "../error/error.h"
 
 enum {
     GRID_REACH = 10 * POD_ONE, /* from a point to the far edge of the 3 x 3 cells around it */

@@ -2,9 +2,9 @@
  * the same bytes. */
 #include "shapes.h"
 
+#include "../error/error.h"
 #include "../maths/vector.h"
 #include "../track/lookup.h"
-#include "error.h"
 
 #include <stdlib.h>
 

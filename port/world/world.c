@@ -1,5 +1,5 @@
 /* Makes a world from a level, and gives its state at step 0. */
-#include "../level/error.h"
+#include "../error/error.h"
 #include "../track/cover.h"
 #include "sim.h"
 

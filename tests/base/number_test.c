@@ -134,6 +134,14 @@ static void printed_numbers_read_back(void **state)
     }
 }
 
+static void only_one_is_singular(void **state)
+{
+    (void)state;
+    assert_string_equal(counted(0, "step").text, "0 steps");
+    assert_string_equal(counted(1, "single call").text, "1 single call");
+    assert_string_equal(counted(1001, "car").text, "1,001 cars");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +151,7 @@ int main(void)
         cmocka_unit_test(reals_take_either_decimal_mark),
         cmocka_unit_test(choices_ignore_case_and_suggest),
         cmocka_unit_test(printed_numbers_read_back),
+        cmocka_unit_test(only_one_is_singular),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

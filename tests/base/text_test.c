@@ -92,6 +92,33 @@ static void messages_are_safe_for_a_terminal(void **state)
     assert_contains(why.text, "\u00E9...");
 }
 
+static void controls_are_found_and_masked(void **state)
+{
+    (void)state;
+    static const char *const controls[] = {"\x01", "\x1F", "\x7F", "\xC2\x80", "\xC2\x9F"};
+    for (size_t i = 0; i < COUNT_OF(controls); i++) {
+        char *text = keep_until_exit(format_text("a%s\n\xC2\xA0", controls[i]));
+        assert_true(text_has_control(controls[i]));
+        assert_string_equal(text_mask_controls(text, '?', "\n"), "a?\n\xC2\xA0");
+        assert_string_equal(text_mask_controls(text, ' ', ""), "a? \xC2\xA0");
+    }
+    assert_false(text_has_control(""));
+    assert_false(text_has_control(" ~\xC2\xA0\xC3\x9B\xC2")); /* ends inside a character */
+}
+
+static void added_text_is_always_a_string(void **state)
+{
+    (void)state;
+    buffer text = {0};
+    buffer_add_text(&text, "");
+    assert_string_equal((const char *)text.bytes, "");
+    buffer_add_text(&text, "ab");
+    buffer_add_text(&text, "c");
+    assert_string_equal((const char *)text.bytes, "abc");
+    assert_int_equal(text.size, 3);
+    buffer_free(&text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -100,6 +127,8 @@ int main(void)
         cmocka_unit_test(decoding_twice_changes_nothing),
         cmocka_unit_test(items_are_trimmed_and_never_empty),
         cmocka_unit_test(messages_are_safe_for_a_terminal),
+        cmocka_unit_test(controls_are_found_and_masked),
+        cmocka_unit_test(added_text_is_always_a_string),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

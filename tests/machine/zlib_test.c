@@ -16,8 +16,7 @@ static uint32_t call_export(machine *guest, const pe_image *image, const char *n
 {
     const pe_export *export = pe_find_export(image, name);
     assert_non_null(export);
-    const machine_call_def call = {machine_image_base(guest) + export->rva, CALL_CDECL, arguments,
-                                   count};
+    const machine_call_def call = {image->base + export->rva, CALL_CDECL, arguments, count};
     machine_result result;
     problem why;
     if (!machine_call(guest, &call, &result, &why)) {
@@ -54,6 +53,17 @@ static void check_packing(machine *guest, const pe_image *image, const uint8_t *
     assert_memory_equal(unpacked, data, DATA_BYTES);
 }
 
+/* As if it had been linked for that address. */
+static void rebase(pe_image *image, uint32_t base)
+{
+    for (size_t i = 0; i < image->relocation_count; i++) {
+        uint32_t available = 0;
+        uint8_t *word = (uint8_t *)pe_bytes_at(image, image->relocations[i], &available);
+        store_u32(word, load_u32(word) + (base - image->base));
+    }
+    image->base = base;
+}
+
 static void check_at(uint32_t base)
 {
     static uint8_t data[DATA_BYTES];
@@ -66,8 +76,10 @@ static void check_at(uint32_t base)
     if (!pe_read("/usr/i686-w64-mingw32/lib/zlib1.dll", &image, &why)) {
         fail_msg("%s (it is in the package libz-mingw-w64)", why.text);
     }
-    machine_def def = machine_defaults();
-    def.image_base = base;
+    if (base != 0) {
+        rebase(&image, base);
+    }
+    const machine_def def = machine_defaults();
     machine *guest = machine_open(&image, &def, &why);
     if (!guest) {
         fail_msg("%s", why.text);
@@ -89,7 +101,7 @@ static void matches_at_its_own_base(void **state)
 static void matches_when_relocated_to_where_the_heap_would_be(void **state)
 {
     (void)state;
-    check_at(0x10000000);
+    check_at(MACHINE_USUAL_HEAP);
 }
 
 int main(void)

@@ -2,6 +2,7 @@
 #include "tests/port_table/fixture.h"
 
 #include "compare/port/builtin/builtin.h"
+#include "emu/base/text.h"
 #include "podphys/podphys.h"
 #include "tests/support/run.h"
 #include "tests/support/scratch.h"
@@ -136,12 +137,12 @@ static void has_the_documented_routines(void **state)
     const podcheck_table *table = builtin_table();
     const char *notes = contents_of("notes/physics.md", NULL);
     buffer block = {0};
-    buffer_add(&block, "```\n", 4);
+    buffer_add_text(&block, "```\n");
     for (uint32_t i = 0; i < table->routine_count; i++) {
-        buffer_add(&block, table->routines[i].signature, strlen(table->routines[i].signature));
-        buffer_add(&block, "\n", 1);
+        buffer_add_text(&block, table->routines[i].signature);
+        buffer_add_text(&block, "\n");
     }
-    buffer_add(&block, "```", sizeof "```");
+    buffer_add_text(&block, "```");
     assert_contains(notes, (const char *)block.bytes);
     assert_int_equal(table->routine_count,
                      sizeof(pod_routines) / sizeof(void (*)(void)) + VECTOR_HELPERS);

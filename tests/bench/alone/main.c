@@ -1,7 +1,6 @@
 /* alone original|stock|port PROFILE TRACE: races one side with no comparison, checks that it ends
  * in the recorded state, and prints the seconds that the steps took.
  * alone words PROFILE TRACE: writes every step's state words to standard output. */
-#include "compare/check/playback.h"
 #include "emu/original/tools.h"
 #include "tests/bench/alone/alone.h"
 #include "tests/bench/clock.h"
@@ -13,7 +12,7 @@
 static void find_fed_words(lone_race *race)
 {
     const layout *recorded = &race->bench.header->words;
-    uint32_t *fed = list_fed_words(recorded, &race->fed_count);
+    uint32_t *fed = layout_fed_words(recorded, &race->fed_count);
     const port *stepper = race->bench.stepper;
     race->guest_words = allocate(race->fed_count, sizeof(uint32_t));
     race->port_slots = allocate(race->fed_count, sizeof(uint32_t));

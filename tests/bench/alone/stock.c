@@ -103,7 +103,7 @@ static bool prepare(const unicorn *uc, const original *guest)
               put_register(uc, UC_X86_REG_FPCW, program_identify(source)->control_word) &&
               put_register(uc, UC_X86_REG_FPTAG, all_empty);
     for (size_t i = 0; ok && i < image->import_count; i++) {
-        ok = put_word(uc, machine_image_base(cpu) + image->imports[i].slot_rva, IMPORT_STUB);
+        ok = put_word(uc, image->base + image->imports[i].slot_rva, IMPORT_STUB);
     }
     return ok;
 }

@@ -1,6 +1,6 @@
 /* Writes errors. `error` may be NULL. */
-#ifndef PODPHYS_LEVEL_ERROR_H
-#define PODPHYS_LEVEL_ERROR_H
+#ifndef PODPHYS_ERROR_ERROR_H
+#define PODPHYS_ERROR_ERROR_H
 
 #include "podphys/types.h"
 
