@@ -17,7 +17,8 @@ SOURCES := $(filter-out emu/standin/% emu/instrument/logger/%,$(filter %.c,$(FIL
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(1),$(filter-out %/main.c,$(SOURCES))))
 ARCHIVES := $(BUILD)/libcompare.a $(BUILD)/libemu.a $(BUILD)/libpodphys.a
 
-include $(filter emu/%.mk,$(FILES))
+# The stand-in's first, because the logger is built with its tools.
+include $(filter emu/standin/%.mk,$(FILES)) $(filter-out emu/standin/%,$(filter emu/%.mk,$(FILES)))
 
 .DEFAULT_GOAL := all
 .PHONY: all standin verify derive clean help

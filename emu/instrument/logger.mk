@@ -5,10 +5,12 @@ LOGGER_HEADERS := emu/instrument/logger/logger.h emu/instrument/table.h emu/log/
 LOGGER_CFLAGS = $(STANDIN_TARGET) -march=i586 -mgeneral-regs-only -std=c11 -O2 -ffreestanding \
 	-fno-strict-aliasing -fno-stack-protector -mno-stack-arg-probe $(STANDIN_WARNINGS) -I.
 
-$(LOGGER_WORK)/%.c.obj: emu/instrument/logger/%.c $(LOGGER_HEADERS)
+$(eval $(call setting,logger,STANDIN_CC STANDIN_LINK LOGGER_CFLAGS LOGGER_SOURCES))
+
+$(LOGGER_WORK)/%.c.obj: emu/instrument/logger/%.c $(LOGGER_HEADERS) $(BUILD)/settings/logger
 	$(call show,CC)$(STANDIN_CC) $(LOGGER_CFLAGS) -c -o $@ $<
 
-$(LOGGER_WORK)/%.s.obj: emu/instrument/logger/%.s
+$(LOGGER_WORK)/%.s.obj: emu/instrument/logger/%.s $(BUILD)/settings/logger
 	$(call show,AS)$(STANDIN_CC) $(STANDIN_TARGET) -c -o $@ $<
 
 $(LOGGER_WORK)/logger.dll: $(LOGGER_SOURCES:emu/instrument/logger/%=$(LOGGER_WORK)/%.obj)

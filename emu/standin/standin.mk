@@ -25,7 +25,7 @@ STANDIN_IMPORTS := $(STANDIN_WORK)/kernel32.lib $(STANDIN_WORK)/winmm.lib
 STANDIN_HEADERS := $(wildcard emu/standin/*/*.h)
 
 $(eval $(call setting,standin,STANDIN_CC STANDIN_CFLAGS STANDIN_LDFLAGS STANDIN_ORDER \
-	STANDIN_EXTRA))
+	STANDIN_EXTRA STANDIN_LINK STANDIN_DLLTOOL))
 
 $(STANDIN_WORK)/%.c.obj: emu/standin/%.c $(STANDIN_HEADERS) $(BUILD)/settings/standin
 	$(call show,CC)$(STANDIN_CC) $(STANDIN_CFLAGS) -c -o $@ $<
@@ -36,7 +36,7 @@ $(STANDIN_WORK)/%.s.obj: emu/standin/%.s $(BUILD)/settings/standin
 $(STANDIN_WORK)/extra/%.s.obj: %.s $(BUILD)/settings/standin
 	$(call show,AS)$(STANDIN_CC) $(STANDIN_TARGET) -c -o $@ $<
 
-$(STANDIN_WORK)/%.lib: emu/standin/system/%.def
+$(STANDIN_WORK)/%.lib: emu/standin/system/%.def $(BUILD)/settings/standin
 	$(call show,LIB)$(STANDIN_DLLTOOL) -m i386 -k -d $< -l $@
 
 $(STANDIN_WORK)/watcom_sections: emu/standin/tools/watcom_sections.c

@@ -28,6 +28,9 @@ for file in "${files[@]}"; do
     if [[ $part =~ ^(port|emu|standin|compare|tests)$ && " $allowed " != *" $part "* ]]; then
         echo "$source_file: includes $file, but may use only: $allowed" >&2
         status=1
+    elif [[ $file == compare/cli/* && $source_file != @(compare/cli|tests)/* ]]; then
+        echo "$source_file: includes $file, but nothing below the command line may use it" >&2
+        status=1
     elif [[ $allowed == port ]] && library=$(grep -E '^\s*#\s*include\s*<' "$file" |
         grep -vE "<(($iso_headers)\.h|pod[^>]*)>"); then
         echo "$file: the port may use only standard C, but has: $library" >&2

@@ -2,14 +2,14 @@
 # The Makefile and its scripts, on a tiny tree of their own.
 source tests/support/testing.sh
 
-mkdir -p "$scratch"/{port/include,emu/standin,tests/build}
+mkdir -p "$scratch"/{port/include,emu/standin,compare/cli,tests/build}
 cp Makefile "$scratch/"
 cp tests/build/{*.mk,boundaries.sh,deps.sh,run_tests.sh} "$scratch/tests/build/"
 cd "$scratch"
 echo 'int one(void);' >port/include/one.h
 printf '#include "one.h"\nint one(void) { return 1; }\n' >port/one.c
 echo 'int two;' >port/two.c
-touch emu/other.h emu/standin/game.h
+touch emu/other.h emu/standin/game.h compare/cli/print.h
 
 tiny_make() { env -i PATH="$PATH" make CC="${CC:-cc}" INSTALL_DEPS=no "$@"; }
 
@@ -28,6 +28,17 @@ rm port/two.c
 expect 0 tiny_make build/libpodphys.a "CFLAGS=-DNAME='\"a, b\"'"
 assert_equal "$(ar t build/libpodphys.a)" one.o
 
+# So is what the tools for Windows make, when one of them is changed.
+mkdir -p emu/instrument
+cp "$OLDPWD"/emu/standin/standin.mk emu/standin/
+cp "$OLDPWD"/emu/instrument/logger.mk emu/instrument/
+for name in standin logger; do
+    expect 0 tiny_make "build/settings/$name"
+    expect 0 tiny_make --question "build/settings/$name"
+    expect 1 tiny_make --question "build/settings/$name" STANDIN_LINK=other-link
+    expect 1 tiny_make --question "build/settings/$name" STANDIN_TARGET=--target=other
+done
+
 # Plain make names what is missing. The port needs none of it.
 expect 2 tiny_make PKG_CONFIG=false
 assert_contains "$output" "libdw-dev. Run 'make deps'"
@@ -41,6 +52,8 @@ boundary() {
 }
 expect 0 boundary port/new.c '<stdint.h>'
 expect 0 boundary emu/new.c '"emu/other.h"'
+expect 0 boundary compare/cli/new.c '"compare/cli/print.h"'
+expect 1 boundary compare/new.c '"compare/cli/print.h"'
 expect 1 boundary port/new.c '<unistd.h>'
 expect 1 boundary port/new.c '"../emu/other.h"'
 expect 1 boundary emu/new.c '"port/include/one.h"'

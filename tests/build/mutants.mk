@@ -32,8 +32,7 @@ mutants-fuzz: all $(MUTANTS)/rare-mutants $(UNCHANGED_PORT) ## plant faults that
 	$(Q)CC=$(call quote,$(CC)) \
 	    $(MUTANTS)/rare-mutants $(BUILD) $(UNCHANGED_PORT) tests/mutants/rare/faults.ini
 
-$(MUTANTS)/rare-mutants: $(call objects,tests/mutants/port/%)
-$(MUTANTS)/port-mutants: $(call objects,tests/mutants/port/%)
+$(MUTANTS)/port-mutants $(MUTANTS)/rare-mutants: $(call objects,tests/mutants/port/%)
 $(MUTANTS)/standin-mutants: $(call objects,tests/mutants/standin/%)
 $(addprefix $(MUTANTS)/,port-mutants standin-mutants rare-mutants): $(MUTANTS)/%-mutants: \
         $(BUILD)/obj/tests/mutants/%/main.o $(BUILD)/obj/tests/mutants/launch.o $(ARCHIVES) \
