@@ -14,5 +14,4 @@ $(BENCH)/alone: $(addprefix $(BUILD)/obj/tests/bench/alone/,main.o stock.o)
 $(BENCH)/measure: $(BUILD)/obj/tests/bench/measure/main.o
 $(BENCH)/circuit/bench: $(BUILD)/obj/tests/bench/circuit/main.o
 $(addprefix $(BENCH)/,alone measure circuit/bench): $(ARCHIVES) $(BUILD)/settings/link
-	$(call show,LINK)mkdir -p $(@D) && \
-	    $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(ARCHIVES) $(LIBRARIES)
+	$(call show,LINK)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(ARCHIVES) $(LIBRARIES)

@@ -1,4 +1,5 @@
 /* A slip on the command line never costs the user a file, or a result. */
+#include "emu/base/memory.h"
 #include "tests/support/run.h"
 #include "tests/support/scratch.h"
 
@@ -33,7 +34,7 @@ static void an_output_replaces_only_its_own_kind(void **unused)
     assert_spared(run_podcheck("record", "-o", first, second), first, "replace a .race file");
     assert_spared(run_podcheck("verify", "--junit", trace, second), trace, "a .podtrace file");
     static const char *const others[] = {"a.podlog", "a.podsnap", "a.podghost"};
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
         const char *other = scratch_text(others[i], race_text);
         assert_spared(run_podcheck("verify", "--junit", other, second), other, "replace a .pod");
     }

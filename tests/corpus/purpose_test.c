@@ -1,4 +1,5 @@
 /* Each bundled race still shows what it is for. */
+#include "emu/base/memory.h"
 #include "tests/corpus/sights.h"
 
 #include <glob.h>
@@ -63,7 +64,7 @@ static int count_shortfalls(const char *path)
     count_sights(path, seen);
     int checked = 0;
     int shortfalls = 0;
-    for (size_t i = 0; i < sizeof purposes / sizeof purposes[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(purposes); i++) {
         const purpose *wanted = &purposes[i];
         if (strcmp(wanted->race, path) != 0) {
             continue;
@@ -98,7 +99,7 @@ static void every_purpose_has_a_race_that_is_described(void **unused)
 {
     (void)unused;
     const char *manual = contents_of("notes/corpus.md", NULL);
-    for (size_t i = 0; i < sizeof purposes / sizeof purposes[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(purposes); i++) {
         problem why;
         race *loaded = race_load_in_game(purposes[i].race, NULL, &why);
         assert_ok(loaded, why);

@@ -1,4 +1,5 @@
 /* Rules 1 to 8. An arena car's hull has the half (2.25, 1, 0.5). */
+#include "emu/base/memory.h"
 #include "tests/support/arena.h"
 
 /* Car 0 runs into the back of car 1, which stands 4 m ahead: an overlap of 0.5 m. */
@@ -150,7 +151,7 @@ static void rule_5_the_impulse_follows_the_best_aligned_axis(void **unused)
         {VEC(-0.7, 0.7, 0), VEC(-2, 0, 0)}, /* a tie */
     };
     arena *a = arena_with_cars(1);
-    for (size_t i = 0; i < sizeof pushes / sizeof pushes[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(pushes); i++) {
         a->car->velocity = VEC(0, 0, 0);
         a->sim.run->impulse(&a->sim, a->car, &pushes[i][0], FIX(2));
         assert_vec(a->car->velocity, pushes[i][1]);

@@ -1,10 +1,11 @@
 /* Rules 9 to 14, and macros. */
+#include "emu/base/memory.h"
 #include "tests/support/arena.h"
 
 enum {
     FULL = 2000000,
     FRONT = 1 << POD_PART_FRONT_RIGHT | 1 << POD_PART_FRONT_LEFT,
-    REAR = 3
+    REAR = 1 << POD_PART_REAR_RIGHT | 1 << POD_PART_REAR_LEFT
 };
 
 static void assert_lost(const pod_car *car, uint32_t parts, int32_t each)
@@ -46,7 +47,7 @@ static void rule_10_a_hard_hit_shares_out_half_its_strength(void **unused)
                  {POD_DAMAGE_GLOBAL, 63, 63, 141995},
                  {POD_DAMAGE_SECTOR, FRONT, REAR, 425985},
                  {3, 0, 0, 0}};
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         arena *a = arena_with_cars(2);
         a->state.damage_mode = cases[i].mode;
         arena_place(a, &a->car[1], 4, 0);
@@ -214,7 +215,7 @@ static void unsound_chains_are_refused(void **unused)
         {{POD_OP_PAIR, 2, -1}, "must be 0 to 1"},
         {{7, 0, -1}, "macro operation 1: type is 7"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const pod_macro_op ops[] = {{POD_OP_STAGE, 1, 1}, cases[i].second};
         pod_level_def def = arena_def(1);
         def.macros = ops;

@@ -1,4 +1,5 @@
 /* The drive model is our own, so these ask only that a car behaves like one. */
+#include "emu/base/memory.h"
 #include "tests/support/arena.h"
 
 static arena *open_with(pod_car car)
@@ -141,7 +142,7 @@ static void another_mass_drives_alike(void **unused)
     (void)unused;
     static const double masses[] = {1100, 100, 600, 3000, 8000};
     double usual = 0;
-    for (size_t i = 0; i < sizeof masses / sizeof masses[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(masses); i++) {
         pod_car car = pod_default_car();
         pod_car_reweigh(&car, FIX(masses[i]));
         arena *a = open_with(car);

@@ -1,4 +1,5 @@
 /* Building levels, and refusing unsound ones. Word numbers are those of notes/level-format.md. */
+#include "emu/base/memory.h"
 #include "emu/base/random.h"
 #include "tests/support/arena.h"
 
@@ -63,7 +64,7 @@ static void the_car_record_is_laid_out_as_documented(void **unused)
         {24, 0.55},  {29, 11000}, {31, 12},     {40, 6500},  {42, 170},  {57, 270}, {58, 1.3},
         {59, -0.82}, {70, -1.3},  {105, 0.015}, {107, 0.75}, {213, 0.25}};
     assert_memory_equal(level.bytes, "PODL\1\0\0\0", 8);
-    for (size_t i = 0; i < sizeof expected / sizeof expected[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
         assert_int_equal(section(level, CARS)[(int)expected[i][0]], FIX(expected[i][1]));
     }
     assert_int_equal(section(level, CARS)[30], 5);

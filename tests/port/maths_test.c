@@ -1,6 +1,8 @@
 /* The arithmetic, and the frame cut. dot.tsv holds a real x87's results. */
+#include "emu/base/memory.h"
 #include "emu/base/random.h"
 #include "tests/support/arena.h"
+#include "tests/support/scratch.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -105,7 +107,7 @@ static void long_frames_are_cut_into_equal_steps(void **unused)
         {1000, 23, 1304},               /* 30000 is 22.9 steps */
     };
     arena *a = arena_with_cars(1);
-    for (size_t i = 0; i < sizeof frames / sizeof frames[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(frames); i++) {
         a->state.frame_time = pod_frame_time(frames[i].ms);
         a->state.clock = 7;
         pod_world_step(a->world, &a->state, NULL);
@@ -122,11 +124,7 @@ static void long_frames_are_cut_into_equal_steps(void **unused)
 static void default_rules_are_those_of_the_notes(void **unused)
 {
     (void)unused;
-    static char notes[1 << 16];
-    FILE *file = fopen("notes/physics.md", "r");
-    assert_non_null(file);
-    assert_true(fread(notes, 1, sizeof notes - 1, file) > 0);
-    fclose(file);
+    const char *notes = contents_of("notes/physics.md", NULL);
     pod_rules rules = pod_default_rules();
     size_t count = 0;
     for (; pod_rule_name(count); count++) {

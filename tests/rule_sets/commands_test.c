@@ -1,5 +1,6 @@
 /* Races under other rule sets, through podcheck. The loops take in every set that is listed. */
 #include "emu/base/file.h"
+#include "emu/base/memory.h"
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
 
@@ -60,7 +61,7 @@ static void what_needs_an_original_refuses_them(void **unused)
     const char *race = crash("mixed/other.race", "ghost", "");
     const char *trace = scratch_path("mixed/made.podtrace");
     assert_status(run_podcheck("simulate", race, "-o", trace), 0);
-    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
         assert_refused(run_podcheck(commands[i], race), "ghost rules, which have no original");
         assert_refused(run_podcheck(commands[i], trace), "ghost rules, which have no original");
     }
@@ -147,7 +148,7 @@ static void a_bad_section_is_refused_with_its_line(void **unused)
         {"[track]\nclosed = no\n[prop]\nkind = rock\nalong = 5000",
          "bad.race:6: the prop is beyond"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_refused(run_podcheck("simulate", crash("bad.race", "ram", cases[i][0]), "-o",
                                     scratch_path("bad.podtrace")),
                        cases[i][1]);

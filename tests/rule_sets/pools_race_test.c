@@ -1,4 +1,5 @@
 /* The `pools` rule set behind the seam: what cars hit, what follows, and any state at all. */
+#include "emu/base/memory.h"
 #include "tests/support/arena.h"
 #include "tests/support/spoil.h"
 
@@ -101,7 +102,7 @@ static void small_rocks_patches_and_near_misses_do_nothing(void **unused)
         int32_t kind;
         double y, radius;
     } props[] = {{POD_PROP_ROCK, 0, 0.59}, {POD_PROP_OIL, 0, 3}, {POD_PROP_MESA, 2, 1}};
-    for (size_t i = 0; i < sizeof props / sizeof props[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(props); i++) {
         start_race(props[i].kind, props[i].y, props[i].radius);
         launch(0, 15, 0, 22);
         assert_null(run_until(POD_EVENT_HARM, 1));

@@ -1,3 +1,4 @@
+#include "emu/base/memory.h"
 #include "emu/base/random.h"
 #include "emu/state/layout.h"
 #include "tests/support/testing.h"
@@ -66,7 +67,7 @@ static void bad_names_are_refused(void **unused)
     static const char *const names[] = {"", "a b", "a,b", "a*", "a\033[2J", "BodyWork"};
     layout words = two_cars();
     problem why;
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_false(add(&words, names[i], false, &why));
         assert_lacks(why.text, "\033");
     }
@@ -82,7 +83,7 @@ static void patterns_select_words(void **unused)
         {"*o*o*k", "..x.x"}, {"car1.f*", "....."},   {"", "....."},      {"car2.*", "....."}};
     layout words = two_cars();
     problem why;
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char selected[6] = "";
         for (uint32_t word = 0; word < 5; word++) {
             selected[word] = layout_selects(&words, cases[i][0], word) ? 'x' : '.';

@@ -1,5 +1,6 @@
 #include "tests/support/spoil.h"
 
+#include "emu/base/memory.h"
 #include "podphys/types.h"
 
 #include <string.h>
@@ -8,7 +9,7 @@ static int32_t wild_word(rng *source)
 {
     static const int32_t edges[] = {0, 1, -1, POD_ONE, INT32_MIN, INT32_MIN + 1, INT32_MAX};
     if (rng_below(source, 2)) {
-        return edges[rng_below(source, sizeof edges / sizeof edges[0])];
+        return edges[rng_below(source, COUNT_OF(edges))];
     }
     const int32_t most = INT32_MAX >> rng_below(source, 31);
     return rng_between(source, -most, most);

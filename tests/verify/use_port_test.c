@@ -1,4 +1,5 @@
 /* --use-port: the original races with the port's routines in it. */
+#include "emu/base/memory.h"
 #include "tests/support/harness.h"
 
 static void served_calls_are_not_counted_as_checked(void **state)
@@ -19,7 +20,7 @@ static void every_kind_of_routine_can_be_served(void **state)
     (void)state;
     static const char *const lists[] = {"step", "box_test,roll_wheel,run_macro",
                                         "normalise,dot,near_parts"};
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
         assert_status(run_podcheck("verify", shunt_trace(), "--only", "steps", "--use-port",
                                    lists[i], "--damage", "global"),
                       0);

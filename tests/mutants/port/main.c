@@ -2,6 +2,7 @@
 #include "compare/corpus/jobs.h"
 #include "emu/base/memory.h"
 #include "emu/base/number.h"
+#include "emu/base/path.h"
 #include "tests/mutants/launch.h"
 #include "tests/mutants/port/fault.h"
 
@@ -111,7 +112,7 @@ static void judge_fault(void *user, size_t job, const worker_death *death)
     campaign *run = user;
     const fault *planted = fault_of(run, job);
     const finding *found = &run->findings[job];
-    const char *trace = found->trace != NULL ? strrchr(found->trace, '/') + 1 : "-";
+    const char *trace = found->trace != NULL ? path_name(found->trace) : "-";
     const char *file = from_root(found->file);
     printf("  %-28s %-20.*s %-15s %s:%u\n", planted->name, (int)strcspn(trace, "."), trace,
            found->routine, file, found->line);

@@ -1,6 +1,7 @@
 #include "tests/mutants/standin/score.h"
 
 #include "emu/base/memory.h"
+#include "emu/base/sort.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,13 +35,6 @@ static void print_row(const char *name, const tally *sum)
            sum->listed, sum->early, sum->remedied);
 }
 
-static int by_value(const void *a, const void *b)
-{
-    const uint32_t left = *(const uint32_t *)a;
-    const uint32_t right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 static double median_length(const mutant *mutants, size_t count)
 {
     uint32_t *lengths = allocate(count, sizeof *lengths);
@@ -50,7 +44,7 @@ static double median_length(const mutant *mutants, size_t count)
             lengths[used++] = mutants[i].listed;
         }
     }
-    qsort(lengths, used, sizeof *lengths, by_value);
+    sort_words(lengths, used);
     const uint32_t middle_two = used > 0 ? lengths[(used - 1) / 2] + lengths[used / 2] : 0;
     free(lengths);
     return middle_two / 2.0;
