@@ -177,7 +177,8 @@ bool arguments_to_frame(const argument_list *list, const signature *declared, ca
                         problem *why)
 {
     if (list->count != declared->parameter_count) {
-        return fail(why, "it takes %u arguments, not %u", declared->parameter_count, list->count);
+        return fail(why, "it takes %s, not %u", counted(declared->parameter_count, "argument").text,
+                    list->count);
     }
     entry->arg_count = list->count;
     for (uint32_t i = 0; i < list->count; i++) {

@@ -100,8 +100,8 @@ static void print_buffer(const call_run *run, uint32_t number)
     const uint8_t *now = request_buffer(&run->request, &run->stage, number);
     const size_t size = given->data.size;
     const size_t shown = size < SHOWN_BYTES ? size : SHOWN_BYTES;
-    printf("  arg%u  at 0x%X, %s bytes, ", number + 1, run->request.passed[number],
-           with_commas(size).text);
+    printf("  arg%u  at 0x%X, %s, ", number + 1, run->request.passed[number],
+           counted(size, "byte").text);
     if (size == 0 || memcmp(now, given->data.bytes, size) == 0) {
         printf("unchanged\n");
         return;
@@ -120,8 +120,8 @@ static void print_buffer(const call_run *run, uint32_t number)
 static void print_touched(const call_run *run, const touched_list *list)
 {
     const bool written = list == &run->seen.written;
-    printf("\n%s %s word%s outside the stack\n", written ? "wrote" : "read",
-           with_commas(list->count).text, list->count == 1 ? "" : "s");
+    printf("\n%s %s outside the stack\n", written ? "wrote" : "read",
+           counted(list->count, "word").text);
     for (size_t i = 0; i < list->count; i++) {
         const touched_word *word = &list->words[i];
         printf("  0x%08X  %-36s  0x%08X", word->address,

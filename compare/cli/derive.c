@@ -91,7 +91,7 @@ static void report(const folder_plan *plan, size_t races, bool checking)
     if (checking && plan->count > 0) {
         puts("Next: the same command without --check brings them up to date");
     } else {
-        printf("The files of %zu %s are up to date\n", races, races == 1 ? "race" : "races");
+        printf("The files of %s are up to date\n", counted(races, "race").text);
     }
 }
 

@@ -76,7 +76,8 @@ static bool choose_traces(const invocation *typed, corpus *traces, problem *why)
             "seeds come from recordings, and only race files were given. Try: podcheck record");
     }
     if (dropped > 0 && count > 0) {
-        fprintf(stderr, "podcheck: left out %zu race files that have no recording\n", dropped);
+        fprintf(stderr, "podcheck: left out %s with no recording\n",
+                counted(dropped, "race file").text);
     }
     return true;
 }

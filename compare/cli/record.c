@@ -59,9 +59,9 @@ static void report(const invocation *typed, const subject *parts, const char *pa
     }
     printf("%s: ", path);
     if (totals->calls > 0) {
-        printf("%s single calls from ", with_commas(totals->calls).text);
+        printf("%s from ", counted(totals->calls, "single call").text);
     }
-    printf("%s steps of %u cars, ", with_commas(totals->steps).text, totals->cars);
+    printf("%s of %s, ", counted(totals->steps, "step").text, counted(totals->cars, "car").text);
     if (name != NULL) {
         printf("recorded (original: %s)\n", name);
     } else {
@@ -117,10 +117,9 @@ static void report_import(const invocation *typed, const subject *parts, const i
                              "snapshot", def->snapshot ? json_text(def->snapshot) : json_null(),
                              "warnings", warnings));
     } else if (!is_standard_output(def->output)) {
-        printf(
-            "%s: %s steps and %s single calls of %u cars, from a real processor (original: %s)\n",
-            def->output, with_commas(totals->steps).text, with_commas(totals->calls).text,
-            totals->cars, name);
+        printf("%s: %s and %s of %s, from a real processor (original: %s)\n", def->output,
+               counted(totals->steps, "step").text, counted(totals->calls, "single call").text,
+               counted(totals->cars, "car").text, name);
         if (def->snapshot != NULL) {
             printf(
                 "%s: the snapshot, which belongs beside the trace. It holds the game's own data, "

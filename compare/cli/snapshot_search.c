@@ -154,9 +154,9 @@ static void print_hits_json(const search_result *found)
 static void print_hits(const search_result *found)
 {
     const search_hits *hits = &found->hits;
-    printf("%s place%s for the %s value 0x%0*" PRIX64 "%s\n", with_commas(hits->total).text,
-           hits->total == 1 ? "" : "s", kind_names[found->kind], 2 * (int)found->value.width,
-           found->value.bits, found->value.other_bits != found->value.bits ? " or the next" : "");
+    printf("%s for the %s value 0x%0*" PRIX64 "%s\n", counted(hits->total, "place").text,
+           kind_names[found->kind], 2 * (int)found->value.width, found->value.bits,
+           found->value.other_bits != found->value.bits ? " or the next" : "");
     for (size_t i = 0; i < hits->count; i++) {
         printf("  0x%08X", hits->addresses[i]);
         if (i > 0) {

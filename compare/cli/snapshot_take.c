@@ -132,9 +132,9 @@ static void print_taken(const char *path, const snapshot *memory, bool as_json)
         return;
     }
     char *quoted = shell_word(path);
-    printf("%s: %s bytes in %s region%s (%s)\n%s\n\nNext: podcheck snapshot search %s 2000000\n",
-           quoted, with_commas(snapshot_size(memory)).text, with_commas(memory->region_count).text,
-           memory->region_count == 1 ? "" : "s", memory->origin, privacy, quoted);
+    printf("%s: %s bytes in %s (%s)\n%s\n\nNext: podcheck snapshot search %s 2000000\n", quoted,
+           with_commas(snapshot_size(memory)).text, counted(memory->region_count, "region").text,
+           memory->origin, privacy, quoted);
     free(quoted);
 }
 

@@ -88,7 +88,7 @@ static void print_fields(const layout *words)
         printf("  %-40s %-6s  %-7s  %c%u", listed->name, listed->per_car ? "car" : "global",
                word_unit_names[listed->unit], listed->is_signed ? 's' : 'u', listed->bits);
         if (listed->unit == UNIT_INDEX) {
-            printf("  into %u items", listed->index_count);
+            printf("  into %s", counted(listed->index_count, "item").text);
         }
         puts(listed->fed ? "  fed" : "");
     }

@@ -86,7 +86,8 @@ static bool choose_races(const invocation *typed, corpus *races, problem *why)
             return fail(why, "--no-original needs recordings, and only race files were given");
         }
         if (dropped > 0) {
-            fprintf(stderr, "podcheck: left out %zu race files that have no recording\n", dropped);
+            fprintf(stderr, "podcheck: left out %s with no recording\n",
+                    counted(dropped, "race file").text);
         }
     }
     const char *shard = option_value(typed, &shard_option);

@@ -143,7 +143,7 @@ static void print_hit(const watch_run *run, const watch_hit *hit)
     const watched_word *word = &run->watched.words[hit->word];
     printf("  0x%08X  %-24s  %s\n", hit->instruction,
            program_name_address(run->stage.source, hit->instruction).text, hit->text);
-    printf("              %s time%s", with_commas(hit->count).text, hit->count == 1 ? "" : "s");
+    printf("              %s", counted(hit->count, "time").text);
     if (hit->writes) {
         printf(", %s with a change", with_commas(hit->changes).text);
     }
@@ -172,7 +172,7 @@ static void print_hits(const watch_run *run, bool writes)
 static void report_text(const watch_run *run)
 {
     const size_t count = run->watched.word_count;
-    printf("%s word%s watched (original: %s)\n", with_commas(count).text, count == 1 ? "" : "s",
+    printf("%s watched (original: %s)\n", counted(count, "word").text,
            program_identify(run->stage.source)->name);
     print_hits(run, true);
     print_hits(run, false);

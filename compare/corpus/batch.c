@@ -53,9 +53,10 @@ static void note_death(outcome *found, const char *path, const worker_death *dea
         return;
     }
     const bool killed = death->kind == DEATH_KILLED;
-    problem_set(&why, "the check %s (%s) after %" PRIu64 " steps and %" PRIu64 " single calls%s",
-                killed ? "was stopped from outside" : "crashed", death->cause.text, found->steps,
-                found->single_calls,
+    problem_set(&why, "the check %s (%s) after %s and %s%s",
+                killed ? "was stopped from outside" : "crashed", death->cause.text,
+                counted(found->steps, "step").text,
+                counted(found->single_calls, "single call").text,
                 killed ? ". If memory ran short, try fewer --jobs" : ", most likely in the port");
     outcome_stop(found, VERDICT_INCOMPLETE, &why);
     outcome_conclude(found);

@@ -181,19 +181,13 @@ static bool write_files(deriver *work, problem *why)
     return ran;
 }
 
-static bool start_port(deriver *work, const subject *parts, const char *path, problem *why)
-{
-    return (script_open_rig(&work->plot, parts, &work->bench, why) == RUN_OK &&
-            script_start(&work->plot, &work->bench, why)) ||
-           fail_at(why, "%s", path);
-}
-
 bool derive_race(const subject *parts, const corpus_entry *entry, derivation *made, problem *why)
 {
     *made = (derivation){.name = entry->name};
     deriver work = {.made = made};
     const bool done = script_open(&work.plot, entry->path, parts->game, why) &&
-                      start_port(&work, parts, entry->path, why) && write_files(&work, why);
+                      script_open_rig(&work.plot, parts, &work.bench, why) == RUN_OK &&
+                      script_start(&work.plot, &work.bench, why) && write_files(&work, why);
     rule_tally_free(&work.ruled);
     rig_close(&work.bench);
     script_close(&work.plot);

@@ -1,5 +1,7 @@
 #include "compare/game/describe.h"
 
+#include "emu/base/number.h"
+
 #include <stdlib.h>
 
 const char *const game_wheel_names[] = {"front_right", "rear_right", "front_left", "rear_left"};
@@ -57,8 +59,9 @@ static void print_engine(const pod_vehicle *vehicle)
     for (size_t i = 0; i < vehicle->engine_curve_count; i++) {
         peak = vehicle->engine_curve[i] > peak ? vehicle->engine_curve[i] : peak;
     }
-    printf("  engine      %zu points, peak %.0f N m, drives %s\n", vehicle->engine_curve_count,
-           real(peak), drive_name(vehicle->drive));
+    printf("  engine      %s, peak %.0f N m, drives %s\n",
+           counted(vehicle->engine_curve_count, "point").text, real(peak),
+           drive_name(vehicle->drive));
     printf("  gears      ");
     for (int32_t gear = 0; gear < vehicle->gears && gear < POD_MAX_GEARS; gear++) {
         printf(" %.2f", real(vehicle->gear_factors[gear]));

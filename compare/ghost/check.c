@@ -113,8 +113,8 @@ static bool check_claims(const ghost_solo *solo, const ghost_run *run, ghost_res
                       in_seconds(result->milliseconds));
     }
     return run->checkpoints == result->checkpoints ||
-           refuse(result, "checkpoints", "it claims %d checkpoints, and passes %d",
-                  run->checkpoints, result->checkpoints);
+           refuse(result, "checkpoints", "it claims %d checkpoint%s, and passes %d",
+                  run->checkpoints, run->checkpoints == 1 ? "" : "s", result->checkpoints);
 }
 
 static pod_fixed doubled(pod_fixed half)

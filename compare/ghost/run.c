@@ -2,6 +2,7 @@
 #include "compare/ghost/run.h"
 
 #include "emu/base/bytes.h"
+#include "emu/base/number.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -167,7 +168,8 @@ static bool unpack_steps(const uint8_t *packed, size_t size, ghost_run *run, pro
         }
     }
     free(plain);
-    return is_whole || fail(why, "its inputs do not unpack to %zu steps", run->step_count);
+    return is_whole ||
+           fail(why, "its inputs do not unpack to %s", counted(run->step_count, "step").text);
 }
 
 /* What lies between the header and the file's own checksum. */
@@ -175,7 +177,8 @@ static bool parse_body(const uint8_t *body, size_t size, ghost_run *run, problem
 {
     const size_t checksum_bytes = run->checksum_count * WORD;
     if (size < checksum_bytes) {
-        return fail(why, "it is too short for its %zu checksums", run->checksum_count);
+        return fail(why, "it is too short for its %s",
+                    counted(run->checksum_count, "checksum").text);
     }
     if (!unpack_steps(body + checksum_bytes, size - checksum_bytes, run, why)) {
         return false;

@@ -92,8 +92,8 @@ void print_divergence(FILE *out, const divergence *found)
     }
     fputc('\n', out);
     if (found->word_count > words_kept(found)) {
-        fprintf(out, "  and %s more words\n",
-                with_commas(found->word_count - words_kept(found)).text);
+        fprintf(out, "  and %s\n",
+                counted(found->word_count - words_kept(found), "more word").text);
     }
 }
 
@@ -105,9 +105,9 @@ static void print_followed_cars(FILE *out, const outcome *found)
     }
     for (uint32_t car = 0; any_lost && car < found->cars; car++) {
         const bool lost = found->lost_at[car] != 0;
-        fprintf(out, "  %-17s car %u for %s%s steps\n", car == 0 ? "The port followed" : "", car,
+        fprintf(out, "  %-17s car %u for %s%s\n", car == 0 ? "The port followed" : "", car,
                 lost ? "" : "all ",
-                with_commas(lost ? found->lost_at[car] - 1 : found->steps).text);
+                counted(lost ? found->lost_at[car] - 1 : found->steps, "step").text);
     }
     fputs(any_lost ? "\n" : "", out);
 }

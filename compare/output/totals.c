@@ -41,11 +41,11 @@ static void print_wrapped(FILE *out, const char *label, const char *list)
 void print_race_totals(FILE *out, const outcome *found)
 {
     fprintf(out, "  trace            %s (%s)\n", source_phrases[found->source], found->engine);
-    fprintf(out, "  ran              %u cars, %s of %s steps", found->cars,
-            with_commas(found->steps).text, with_commas(found->trace_steps).text);
+    fprintf(out, "  ran              %s, %s of %s", counted(found->cars, "car").text,
+            with_commas(found->steps).text, counted(found->trace_steps, "step").text);
     if (found->trace_calls > 0) {
-        fprintf(out, ", %s of %s single calls", with_commas(found->single_calls).text,
-                with_commas(found->trace_calls).text);
+        fprintf(out, ", %s of %s", with_commas(found->single_calls).text,
+                counted(found->trace_calls, "single call").text);
     }
     fprintf(out, "\n  words of state   %s compared, %s fed",
             with_commas(found->compared_words).text, with_commas(found->fed_words).text);
@@ -152,16 +152,16 @@ static void print_unchecked_calls(FILE *out, const outcome *sum)
     for (uint32_t i = 0; i < sum->routine_count; i++) {
         const routine_tally *tally = &sum->routines[i];
         if (tally->differing > 0) {
-            fprintf(out, "  differing        %s calls of %s\n", with_commas(tally->differing).text,
+            fprintf(out, "  differing        %s of %s\n", counted(tally->differing, "call").text,
                     tally->name);
         }
         if (tally->served > 0) {
-            fprintf(out, "  served           %s calls of %s, by the port\n",
-                    with_commas(tally->served).text, tally->name);
+            fprintf(out, "  served           %s of %s, by the port\n",
+                    counted(tally->served, "call").text, tally->name);
         }
         if (tally->skipped > 0) {
-            fprintf(out, "  not checked      %s calls of %s, which the port or the profile lacks\n",
-                    with_commas(tally->skipped).text, tally->name);
+            fprintf(out, "  not checked      %s of %s, which the port or the profile lacks\n",
+                    counted(tally->skipped, "call").text, tally->name);
         }
     }
     for (uint32_t i = 0; i < sum->routine_count && sum->steps > 0; i++) {

@@ -70,8 +70,9 @@ static bool load_race(import_job *job, problem *why)
         return rules_refuse_original(job->def->race, rules->name, why);
     }
     const uint32_t cars = race_facts_of(job->played)->cars;
-    return cars == job->report->totals.cars || fail(why, "%s has %u cars, but the log has %u",
-                                                    job->def->race, cars, job->report->totals.cars);
+    return cars == job->report->totals.cars ||
+           fail(why, "%s has %s, but the log has %u", job->def->race, counted(cars, "car").text,
+                job->report->totals.cars);
 }
 
 static run_status start_without_snapshot(import_job *job, problem *why)

@@ -76,27 +76,34 @@ bool script_choose_rules(script *plot, const char *name, problem *why)
     return known;
 }
 
-run_status script_open_rig(script *plot, const subject *parts, rig *bench, problem *why)
+static run_status open_under_rules(script *plot, const subject *parts, rig *bench, problem *why)
 {
-    const char *rules = plot->header.rules;
-    if (*rules == '\0') {
-        return rig_open(bench, parts, &plot->header, why);
-    }
-    if (parts->original != NULL) {
-        rules_refuse_original(plot->path, rules, why);
+    if (!port_library_check_builtin(parts->port, plot->header.rules, why)) {
         return RUN_REFUSED;
     }
-    if (!port_library_check_builtin(parts->port, rules, why)) {
-        return RUN_REFUSED;
-    }
-    plot->rules_port = port_library_for_rules(rules, why);
+    plot->rules_port = port_library_for_rules(plot->header.rules, why);
     if (plot->rules_port == NULL) {
-        problem_locate(why, "%s: rules", plot->path);
+        problem_locate(why, "rules");
         return RUN_REFUSED;
     }
     plot->ruled = *parts;
     plot->ruled.port = plot->rules_port;
     return rig_open(bench, &plot->ruled, &plot->header, why);
+}
+
+run_status script_open_rig(script *plot, const subject *parts, rig *bench, problem *why)
+{
+    const bool has_rules = *plot->header.rules != '\0';
+    if (has_rules && parts->original != NULL) {
+        rules_refuse_original(plot->path, plot->header.rules, why);
+        return RUN_REFUSED;
+    }
+    const run_status status = has_rules ? open_under_rules(plot, parts, bench, why)
+                                        : rig_open(bench, parts, &plot->header, why);
+    if (status != RUN_OK) {
+        problem_locate(why, "%s", plot->path);
+    }
+    return status;
 }
 
 /* A trace that was made under these rules has their settings in its first state. */

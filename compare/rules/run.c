@@ -55,8 +55,8 @@ static bool follow_stage(const rules_run *before, const rules_run *run, port *ru
                     rules_run_name(run));
     }
     if (run->totals.cars != before->totals.cars) {
-        return fail(why, "it has %d cars, and the stage before has %d", run->totals.cars,
-                    before->totals.cars);
+        return fail(why, "it has %s, and the stage before has %d",
+                    counted((uint64_t)run->totals.cars, "car").text, before->totals.cars);
     }
     carry_over(before, running);
     return true;

@@ -2,6 +2,7 @@
 #include "compare/scan/scan.h"
 #include "emu/base/bytes.h"
 #include "emu/base/memory.h"
+#include "emu/base/number.h"
 #include "emu/base/sort.h"
 
 #include <stdlib.h>
@@ -95,8 +96,8 @@ static void explain_array(const scan *job, const sought_record *record, candidat
         format_text("%+.1f is taken by functions that name the stride 0x%X", votes, record->stride);
     if (run > 0) {
         *APPEND(one->evidence, one->evidence_count) =
-            format_text("%+.1f the snapshot has a likely %s at +0x%X in %u records",
-                        one->points - votes, record->marker, record->marker_offset, run);
+            format_text("%+.1f the snapshot has a likely %s at +0x%X in %s", one->points - votes,
+                        record->marker, record->marker_offset, counted(run, "record").text);
     }
 }
 

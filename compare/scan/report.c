@@ -1,5 +1,6 @@
 /* A scan's findings, as text and as a draft profile. */
 #include "compare/scan/scan.h"
+#include "emu/base/number.h"
 #include "emu/base/path.h"
 #include "emu/base/text.h"
 #include "emu/identify/identify.h"
@@ -32,16 +33,17 @@ static void print_ranking(const ranking *ranked, const char *margin, FILE *out)
 static void print_markers(const scan *job, size_t index, const char *margin, FILE *out)
 {
     const record_finding *found = &job->records[index];
-    fprintf(out, "%s%zu likely %s words", margin, found->markers.count,
-            job->book->records[index].marker);
+    fprintf(out, "%s%zu likely %s word%s", margin, found->markers.count,
+            job->book->records[index].marker, found->markers.count == 1 ? "" : "s");
     if (found->offset != NO_INDEX) {
         fprintf(out, ", at +0x%X in their records", found->offset);
     }
     for (size_t i = 0; i < found->markers.count && i < LISTED_MARKERS; i++) {
         fprintf(out, "%s0x%X", i == 0 ? ": " : " ", found->markers.items[i]);
     }
-    fprintf(out, "%s\n%s%zu functions store to such an address or offset",
-            found->markers.count > LISTED_MARKERS ? " ..." : "", margin, found->writers.count);
+    fprintf(out, "%s\n%s%zu %s to such an address or offset",
+            found->markers.count > LISTED_MARKERS ? " ..." : "", margin, found->writers.count,
+            found->writers.count == 1 ? "function stores" : "functions store");
     for (size_t i = 0; i < found->writers.count && i < LISTED_WRITERS; i++) {
         fprintf(out, "%s0x%X", i == 0 ? ": " : " ",
                 job->code->functions[found->writers.items[i]].entry);
@@ -64,8 +66,9 @@ static void print_record(const scan *job, size_t index, const char *margin, FILE
 
 void scan_print(const scan *job, FILE *out)
 {
-    fprintf(out, "%s: %zu functions, %zu instructions. Every candidate is a guess.\n",
-            path_name(job->image_path), job->code->function_count, job->code->instruction_count);
+    fprintf(out, "%s: %s, %s. Every candidate is a guess.\n", path_name(job->image_path),
+            counted(job->code->function_count, "function").text,
+            counted(job->code->instruction_count, "instruction").text);
     for (size_t i = 0; i < job->book->routine_count; i++) {
         const routine_finding *found = &job->routines[i];
         fprintf(out, "\nroutine %s (of %.0f points%s)\n", job->book->routines[i].name,

@@ -19,7 +19,8 @@ static bool check_argument(const trace_header *header, const trace_call *call, u
     const arg_kind kind = routine->parameters[arg].kind;
     const uint32_t value = call->entry->args[arg].value;
     if (kind == ARG_CAR && value >= header->words.cars) {
-        return fail(why, "it is car %u, and there are %u cars", value, header->words.cars);
+        return fail(why, "it is car %u, and the trace has %s", value,
+                    counted(header->words.cars, "car").text);
     }
     if (kind != ARG_BUFFER) {
         return true;
@@ -54,11 +55,12 @@ static bool check_call(const trace_header *header, const trace_call *call, probl
         return fail(why, "the call's step number is out of range");
     }
     if (call->entry->word_count != word_count || call->exit->word_count != word_count) {
-        return fail(why, "the call's states must have the header's %u words", word_count);
+        return fail(why, "the call's states must have the header's %s",
+                    counted(word_count, "word").text);
     }
     if (call->entry->arg_count != routine->parameter_count) {
-        return fail(why, "%s takes %u arguments, not %u", routine->name, routine->parameter_count,
-                    call->entry->arg_count);
+        return fail(why, "%s takes %s, not %u", routine->name,
+                    counted(routine->parameter_count, "argument").text, call->entry->arg_count);
     }
     for (uint32_t arg = 0; arg < routine->parameter_count; arg++) {
         if (!check_argument(header, call, arg, why)) {

@@ -1,5 +1,6 @@
 #include "compare/trace/step_block.h"
 #include "compare/trace/trace.h"
+#include "emu/base/number.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +54,7 @@ static bool find_planes(cursor *in, uint32_t rows, changing_columns *changing, p
         }
     }
     if (in->overran || in->left) {
-        return fail(why, "the block's size does not fit its %u steps", rows);
+        return fail(why, "the block's size does not fit its %s", counted(rows, "step").text);
     }
     return true;
 }

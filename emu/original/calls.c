@@ -84,8 +84,8 @@ static bool pass_argument(original *guest, const parameter *described, const cal
     if (described->kind == ARG_CAR) {
         const instance_list cars = placement_cars(&guest->placed);
         if (arg->value >= cars.count) {
-            return fail(why, "argument '%s' is car %u, but the original has %u cars",
-                        described->name, arg->value, cars.count);
+            return fail(why, "argument '%s' is car %u, but the original has %s", described->name,
+                        arg->value, counted(cars.count, "car").text);
         }
         *raw = cars.addresses[arg->value];
     } else if (described->kind == ARG_BUFFER && arg->value != 0) {
@@ -102,7 +102,7 @@ static bool prepare_call(original *guest, const signature *declared, const call_
 {
     const uint32_t word_count = layout_word_count(&guest->codec.words);
     if (entry->arg_count != declared->parameter_count) {
-        return fail(why, "it takes %u arguments, not %u", declared->parameter_count,
+        return fail(why, "it takes %s, not %u", counted(declared->parameter_count, "argument").text,
                     entry->arg_count);
     }
     machine_clear_buffers(guest->cpu);
@@ -112,8 +112,8 @@ static bool prepare_call(original *guest, const signature *declared, const call_
         }
     }
     if ((entry->scope.globals || entry->scope.cars != 0) && entry->word_count < word_count) {
-        return fail(why, "its state has %u words, and the original's has %u", entry->word_count,
-                    word_count);
+        return fail(why, "its state has %s, and the original's has %u",
+                    counted(entry->word_count, "word").text, word_count);
     }
     codec_write(&guest->codec, entry->scope, entry->state);
     return true;

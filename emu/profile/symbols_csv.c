@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     char separator; /* 0 until the header is found */
     size_t name, location;
+    const char *missing; /* of a line that has one of the two titles */
 } columns;
 
 /* Cuts a cell off in place. In quotes, Ghidra writes \" and \, where a spreadsheet writes "". */
@@ -70,11 +71,14 @@ static columns read_header(const char *line)
     for (const char *separator = ",;\t|"; *separator && !found.separator; separator++) {
         char *copy = duplicate_text(line);
         const row header = split_row(copy, *separator);
-        if ((find_column(&header, "Name", &found.name) ||
-             find_column(&header, "Label", &found.name)) &&
-            (find_column(&header, "Location", &found.location) ||
-             find_column(&header, "Address", &found.location))) {
+        const bool has_name =
+            find_column(&header, "Name", &found.name) || find_column(&header, "Label", &found.name);
+        const bool has_location = find_column(&header, "Location", &found.location) ||
+                                  find_column(&header, "Address", &found.location);
+        if (has_name && has_location) {
             found.separator = *separator;
+        } else if (has_name || has_location) {
+            found.missing = has_name ? "Location" : "Name";
         }
         free(copy);
     }
@@ -122,4 +126,24 @@ bool symbols_read_csv(symbol_table *table, const char *path, char *text, problem
         }
     }
     return true;
+}
+
+bool symbols_explain_csv(const char *path, char *text, problem *why)
+{
+    for (uint32_t number = 1; text && number <= MAX_TITLE_LINES; number++) {
+        const columns layout = read_header(strsep(&text, "\n"));
+        if (layout.separator) {
+            problem_set(why, "%s:%u: no row below this header has both a name and an address", path,
+                        number);
+            return true;
+        }
+        if (layout.missing) {
+            problem_set(
+                why,
+                "%s:%u: the header has no %s column. Add it in Ghidra, and export the list again",
+                path, number, layout.missing);
+            return true;
+        }
+    }
+    return false;
 }

@@ -95,6 +95,17 @@ static void read_map(symbol_table *table, char *text, const pe_image *image)
     }
 }
 
+static bool refuse_empty(const char *path, char *text, problem *why)
+{
+    if (!symbols_explain_csv(path, text, why)) {
+        problem_set(why,
+                    "%s: no symbols found. Give a map from MSVC's, LLVM's, Watcom's or "
+                    "GNU's linker, or a Ghidra CSV export with Name and Location columns",
+                    path);
+    }
+    return false;
+}
+
 bool symbols_add_list(symbol_table *table, const char *path, const pe_image *image, problem *why)
 {
     char *text = text_read(path, why);
@@ -102,16 +113,14 @@ bool symbols_add_list(symbol_table *table, const char *path, const pe_image *ima
         return false;
     }
     const size_t count_before = table->count;
-    char *copy = duplicate_text(text);
-    const bool sound = symbols_read_csv(table, path, copy, why);
-    free(copy);
+    char *copy = duplicate_text(text); /* each reader cuts its text up */
+    bool sound = symbols_read_csv(table, path, copy, why);
     if (sound && table->count == count_before) {
-        read_map(table, text, image);
+        memcpy(copy, text, strlen(text) + 1);
+        read_map(table, copy, image);
+        sound = table->count > count_before || refuse_empty(path, text, why);
     }
+    free(copy);
     free(text);
-    return sound && (table->count > count_before ||
-                     fail(why,
-                          "%s: no symbols found. Give a map from MSVC's, LLVM's, Watcom's or "
-                          "GNU's linker, or a Ghidra CSV export with Name and Location columns",
-                          path));
+    return sound;
 }

@@ -10,4 +10,7 @@ bool symbols_parse_hex(const char *text, size_t fewest, uint32_t *value);
 /* Adds nothing unless a row names the columns of a Ghidra table. It cuts `text` up. */
 bool symbols_read_csv(symbol_table *table, const char *path, char *text, problem *why);
 
+/* For a text that gave no symbols: whether it looks like such a table, and then what it lacks. */
+bool symbols_explain_csv(const char *path, char *text, problem *why);
+
 #endif

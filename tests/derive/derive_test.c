@@ -1,3 +1,4 @@
+#include "compare/trace/trace.h"
 #include "emu/base/file.h"
 #include "tests/support/run.h"
 #include "tests/support/scratch.h"
@@ -111,6 +112,32 @@ static void states_and_cases_are_json_lines(void **unused)
     assert_int_equal(count_lines("a.cases.jsonl", "changed"), 4);
 }
 
+static void a_trace_under_unknown_rules_is_named_once(void **state)
+{
+    (void)state;
+    const char *known = scratch_path("known.podtrace");
+    const char *path = scratch_path("later.podtrace");
+    const run_result made =
+        run_podcheck("simulate", scratch_text("one.race", "[race]\nsteps = 1\n[cars]\ncount = 1\n"),
+                     "-o", known);
+    assert_contains(made.out, ": 1 step of 1 car, ");
+    problem why;
+    trace_reader *reader = trace_open(known, &why);
+    trace_step start;
+    assert_ok(reader && trace_read_step(reader, 0, &start, &why), why);
+    trace_header header = *trace_header_of(reader);
+    header.rules = "later";
+    trace_writer *writer = trace_create(path, &header, &why);
+    assert_ok(writer && trace_add_step(writer, NULL, start.state, &why) &&
+                  trace_finish(writer, &why),
+              why);
+    trace_close(reader);
+    const run_result result = run_podcheck("derive", path, "-o", scratch_path("later"));
+    assert_status(result, 2);
+    assert_contains(result.err, "later.podtrace: rules: ");
+    assert_null(strstr(strstr(result.err, path) + 1, path));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +146,7 @@ int main(void)
         cmocka_unit_test(the_summary_says_whose_recording_was_followed),
         cmocka_unit_test(seconds_are_those_of_the_physics),
         cmocka_unit_test(states_and_cases_are_json_lines),
+        cmocka_unit_test(a_trace_under_unknown_rules_is_named_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,11 +60,30 @@ static void test_address_spoilt_by_a_spreadsheet(void **state)
     symbols_free(&table);
 }
 
+static void test_list_without_symbols_says_what_it_lacks(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"Name,Type\nf,Function\n", "empty.csv:1: the header has no Location column"},
+        {"Functions\nLocation;Size\n401000;4\n", "empty.csv:2: the header has no Name column"},
+        {"Name,Location\na,EAX:4\n", "empty.csv:1: no row below this header"},
+        {"some words\n", "empty.csv: no symbols found"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        symbol_table table = {0};
+        problem why;
+        assert_false(symbols_add_list(&table, scratch_text("empty.csv", cases[i][0]), NULL, &why));
+        assert_contains(why.text, cases[i][1]);
+        symbols_free(&table);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_kind_in_utf8_and_utf16),
         cmocka_unit_test(test_address_spoilt_by_a_spreadsheet),
+        cmocka_unit_test(test_list_without_symbols_says_what_it_lacks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -260,7 +260,7 @@ static void calls_come_back_in_any_order_among_steps(void **unused)
         const trace_call call = {(uint64_t)i << 30, &entry, &exit};
         entry.args[0].value += 2;
         assert_false(trace_add_call(writer, &call, &why));
-        assert_contains(why.text, "there are 2 cars");
+        assert_contains(why.text, "the trace has 2 cars");
         entry.args[0].value -= 2;
         assert_ok(trace_add_call(writer, &call, &why), why);
         const uint32_t *state = row_of(&made, i);
