@@ -5,7 +5,10 @@
 #include "emu/base/path.h"
 #include "emu/snapshot/minidump.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <zlib.h>
 
 static const uint8_t magic[8] = {'P', 'O', 'D', 'S', 'N', 'A', 'P', 0x1A};
@@ -18,6 +21,7 @@ enum {
     ORIGIN_BYTES = 128,
     TABLE_AT = ORIGIN_AT + ORIGIN_BYTES,
     ENTRY_BYTES = 12,
+    HEAD_BYTES = TABLE_AT + SNAPSHOT_MAX_REGIONS * ENTRY_BYTES, /* with the longest table */
     CHECKSUM_BYTES = 4,
     DEFLATE_BEST_RATIO = 1032,
 };
@@ -84,7 +88,7 @@ bool snapshot_write(const char *path, const snapshot *memory, problem *why)
     return output_commit(file, why);
 }
 
-static bool check_envelope(const uint8_t *bytes, size_t size, problem *why)
+static bool check_kind(const uint8_t *bytes, size_t size, problem *why)
 {
     if (size < sizeof magic || memcmp(bytes, magic, sizeof magic) != 0) {
         return fail(why,
@@ -96,16 +100,15 @@ static bool check_envelope(const uint8_t *bytes, size_t size, problem *why)
                     "newer podcheck",
                     load_u32(bytes + VERSION_AT), FORMAT_VERSION);
     }
-    if (size < TABLE_AT + CHECKSUM_BYTES ||
-        load_u32(bytes + size - CHECKSUM_BYTES) != checksum(bytes, size - CHECKSUM_BYTES)) {
-        return fail(why, "the snapshot is damaged or cut short: its checksum does not match");
-    }
     return true;
 }
 
 static bool check_table(const uint8_t *bytes, size_t size, problem *why)
 {
-    const uint32_t count = load_u32(bytes + COUNT_AT);
+    const uint32_t count = size >= TABLE_AT ? load_u32(bytes + COUNT_AT) : 0;
+    if (!snapshot_check_limits(count, 0, why)) {
+        return false;
+    }
     uint64_t file_size = TABLE_AT + (uint64_t)count * ENTRY_BYTES + CHECKSUM_BYTES;
     uint64_t total = 0;
     bool plausible = true;
@@ -117,7 +120,20 @@ static bool check_table(const uint8_t *bytes, size_t size, problem *why)
     }
     return snapshot_check_limits(count, total, why) &&
            ((plausible && file_size == size) ||
-            fail(why, "the snapshot is damaged: its table of regions does not fit the file"));
+            fail(why, "the snapshot is damaged or cut short: its table of regions does not fit "
+                      "the file"));
+}
+
+/* Needs only the first HEAD_BYTES of a file of `size` bytes. */
+static bool check_head(const uint8_t *bytes, size_t size, problem *why)
+{
+    return check_kind(bytes, size, why) && check_table(bytes, size, why);
+}
+
+static bool check_sum(const uint8_t *bytes, size_t size, problem *why)
+{
+    return load_u32(bytes + size - CHECKSUM_BYTES) == checksum(bytes, size - CHECKSUM_BYTES) ||
+           fail(why, "the snapshot is damaged: its checksum does not match");
 }
 
 static bool unpack_regions(const uint8_t *bytes, snapshot *memory, problem *why)
@@ -146,7 +162,7 @@ bool snapshot_parse(const uint8_t *bytes, size_t size, snapshot *memory, problem
         return minidump_parse(bytes, size, memory, why);
     }
     *memory = (snapshot){0};
-    if (!check_envelope(bytes, size, why) || !check_table(bytes, size, why) ||
+    if (!check_head(bytes, size, why) || !check_sum(bytes, size, why) ||
         !unpack_regions(bytes, memory, why)) {
         snapshot_free(memory);
         return false;
@@ -155,17 +171,52 @@ bool snapshot_parse(const uint8_t *bytes, size_t size, snapshot *memory, problem
     return true;
 }
 
-bool snapshot_read(const char *path, snapshot *memory, problem *why)
+static bool read_whole(const char *path, snapshot *memory, bool *is_dump, problem *why)
 {
-    *memory = (snapshot){0};
     buffer file;
     if (!file_read(path, SNAPSHOT_MAX_FILE_BYTES, &file, why)) {
         return false;
     }
+    *is_dump = is_minidump(file.bytes, file.size);
     const bool parsed = snapshot_parse(file.bytes, file.size, memory, why);
-    if (parsed && is_minidump(file.bytes, file.size)) {
-        snapshot_set_origin(memory, "minidump %s", path_name(path));
-    }
     buffer_free(&file);
     return parsed || fail_at(why, "%s", path);
+}
+
+/* Gigabytes are not read only to be refused, nor for the few pages that a dump has to give. */
+static bool read_head_first(const char *path, size_t size, snapshot *memory, bool *is_dump,
+                            problem *why)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        return fail(why, "%s: %s", path, strerror(errno));
+    }
+    uint8_t *head = allocate(HEAD_BYTES, 1);
+    *is_dump = is_minidump(head, fread(head, 1, HEAD_BYTES, stream));
+    const bool is_sound = ferror(stream) ? fail(why, "cannot read: %s", strerror(errno))
+                          : *is_dump     ? minidump_read(stream, size, memory, why)
+                                         : check_head(head, size, why);
+    free(head);
+    fclose(stream);
+    if (!is_sound) {
+        return fail_at(why, "%s", path);
+    }
+    return *is_dump || read_whole(path, memory, is_dump, why);
+}
+
+bool snapshot_read(const char *path, snapshot *memory, problem *why)
+{
+    *memory = (snapshot){0};
+    /* The rest is a pipe, or something that file_read refuses. */
+    struct stat status;
+    const bool is_plain = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                          (uint64_t)status.st_size <= SNAPSHOT_MAX_FILE_BYTES;
+    bool is_dump = false;
+    const bool was_read = is_plain
+                              ? read_head_first(path, (size_t)status.st_size, memory, &is_dump, why)
+                              : read_whole(path, memory, &is_dump, why);
+    if (was_read && is_dump) {
+        snapshot_set_origin(memory, "minidump %s", path_name(path));
+    }
+    return was_read;
 }

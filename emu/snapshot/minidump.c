@@ -4,6 +4,7 @@
 #include "emu/base/bytes.h"
 #include "emu/base/number.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@ enum {
     HEADER_STREAM_COUNT = 8,
     HEADER_DIRECTORY = 12,
     DIRECTORY_ENTRY_BYTES = 12,
+    MAX_STREAMS = 4096, /* a real dump has about twenty */
 
     STREAM_MODULES = 4,
     FIRST_MODULE_AT = 4,
@@ -33,14 +35,23 @@ enum {
 };
 
 typedef struct {
-    const uint8_t *bytes; /* NULL for a stream that the dump lacks */
+    FILE *stream;
+    uint64_t position; /* of the stream */
+    uint64_t size;
+    problem *why;
+} dump;
+
+/* One of the dump's streams. */
+typedef struct {
+    bool exists;
+    uint64_t offset;
     uint64_t size;
 } span;
 
 typedef struct {
     uint64_t address;
     uint64_t size;
-    const uint8_t *bytes;
+    uint64_t offset; /* of its bytes in the file */
 } range;
 
 typedef struct {
@@ -53,9 +64,9 @@ bool is_minidump(const uint8_t *bytes, size_t size)
     return size >= 4 && memcmp(bytes, "MDMP", 4) == 0;
 }
 
-static bool holds(span whole, uint64_t offset, uint64_t size)
+static bool holds(uint64_t whole, uint64_t offset, uint64_t size)
 {
-    return offset <= whole.size && size <= whole.size - offset;
+    return offset <= whole && size <= whole - offset;
 }
 
 static bool refuse_damage(const char *part, problem *why)
@@ -63,28 +74,43 @@ static bool refuse_damage(const char *part, problem *why)
     return fail(why, "the minidump is damaged or cut short in its %s", part);
 }
 
-static bool find_stream(span file, uint32_t type, span *stream, problem *why)
+/* A seek costs a system call, so a list that is read in order makes none. */
+static bool read_at(dump *file, uint64_t offset, uint8_t *to, size_t size, const char *part)
+{
+    if (!holds(file->size, offset, size)) {
+        return refuse_damage(part, file->why);
+    }
+    if ((offset != file->position && fseeko(file->stream, (off_t)offset, SEEK_SET) != 0) ||
+        fread(to, 1, size, file->stream) != size) {
+        return feof(file->stream) ? refuse_damage(part, file->why)
+                                  : fail(file->why, "cannot read: %s", strerror(errno));
+    }
+    file->position = offset + size;
+    return true;
+}
+
+static bool find_stream(dump *file, uint32_t type, span *stream)
 {
     *stream = (span){0};
-    if (file.size < HEADER_BYTES) {
-        return refuse_damage("header", why);
+    uint8_t header[HEADER_BYTES];
+    if (!read_at(file, 0, header, sizeof header, "header")) {
+        return false;
     }
-    const uint64_t count = load_u32(file.bytes + HEADER_STREAM_COUNT);
-    const uint32_t directory = load_u32(file.bytes + HEADER_DIRECTORY);
-    if (!holds(file, directory, count * DIRECTORY_ENTRY_BYTES)) {
-        return refuse_damage("directory", why);
+    const uint64_t count = load_u32(header + HEADER_STREAM_COUNT);
+    const uint32_t directory = load_u32(header + HEADER_DIRECTORY);
+    if (count > MAX_STREAMS || !holds(file->size, directory, count * DIRECTORY_ENTRY_BYTES)) {
+        return refuse_damage("directory", file->why);
     }
-    for (size_t i = 0; i < count && !stream->bytes; i++) {
-        const uint8_t *entry = file.bytes + directory + i * DIRECTORY_ENTRY_BYTES;
-        if (load_u32(entry) != type) {
-            continue;
+    for (size_t i = 0; i < count && !stream->exists; i++) {
+        uint8_t entry[DIRECTORY_ENTRY_BYTES];
+        if (!read_at(file, directory + i * sizeof entry, entry, sizeof entry, "directory")) {
+            return false;
         }
-        if (!holds(file, load_u32(entry + 8), load_u32(entry + 4))) {
-            return refuse_damage("streams", why);
+        if (load_u32(entry) == type) {
+            *stream = (span){true, load_u32(entry + 8), load_u32(entry + 4)};
         }
-        *stream = (span){file.bytes + load_u32(entry + 8), load_u32(entry + 4)};
     }
-    return true;
+    return holds(file->size, stream->offset, stream->size) || refuse_damage("streams", file->why);
 }
 
 /* A 32-bit tool extends the sign of an address above 2 GiB. */
@@ -95,13 +121,17 @@ static uint64_t load_address(const uint8_t *at)
 }
 
 /* The first module is the program. */
-static bool check_32_bit(span modules, problem *why)
+static bool check_32_bit(dump *file, span modules)
 {
-    if (modules.size >= FIRST_MODULE_AT + 8 && load_u32(modules.bytes) > 0 &&
-        load_address(modules.bytes + FIRST_MODULE_AT) >= SPACE_BYTES) {
-        return fail(why, "this is a dump of a 64-bit program. Dump the game's own process");
+    uint8_t start[FIRST_MODULE_AT + 8];
+    if (modules.size < sizeof start) {
+        return true;
     }
-    return true;
+    if (!read_at(file, modules.offset, start, sizeof start, "streams")) {
+        return false;
+    }
+    return load_u32(start) == 0 || load_address(start + FIRST_MODULE_AT) < SPACE_BYTES ||
+           fail(file->why, "this is a dump of a 64-bit program. Dump the game's own process");
 }
 
 static void add_low_part(range_list *list, range added)
@@ -127,6 +157,13 @@ static void sort_ranges(range_list *list)
     }
 }
 
+static bool read_list(dump *file, span stream, uint64_t offset, uint8_t *to, size_t size)
+{
+    return holds(stream.size, offset, size)
+               ? read_at(file, stream.offset + offset, to, size, "list of memory")
+               : refuse_damage("list of memory", file->why);
+}
+
 static bool check_list(span stream, uint64_t header_size, uint64_t count, uint64_t entry_size,
                        problem *why)
 {
@@ -134,56 +171,69 @@ static bool check_list(span stream, uint64_t header_size, uint64_t count, uint64
         return fail(why, "the minidump lists %s ranges of memory, and the limit is %s",
                     with_commas(count).text, with_commas(MAX_LIST_ENTRIES).text);
     }
-    return holds(stream, header_size, count * entry_size) || refuse_damage("list of memory", why);
+    return holds(stream.size, header_size, count * entry_size) ||
+           refuse_damage("list of memory", why);
 }
 
-static bool read_stored(span file, span stream, range_list *stored, problem *why)
+static bool read_stored(dump *file, span stream, range_list *stored)
 {
-    if (!stream.bytes) {
-        return fail(why, "this minidump was saved without the process's memory. Save a full one: "
-                         "\"Create dump file\" in Task Manager, or procdump -ma");
+    if (!stream.exists) {
+        return fail(file->why,
+                    "this minidump was saved without the process's memory. Save a full one: "
+                    "\"Create dump file\" in Task Manager, or procdump -ma");
     }
-    if (stream.size < LIST_HEADER_BYTES) {
-        return refuse_damage("list of memory", why);
+    uint8_t header[LIST_HEADER_BYTES];
+    if (!read_list(file, stream, 0, header, sizeof header)) {
+        return false;
     }
-    const uint64_t count = load_u64(stream.bytes);
-    uint64_t offset = load_u64(stream.bytes + 8);
-    if (!check_list(stream, LIST_HEADER_BYTES, count, RANGE_BYTES, why)) {
+    const uint64_t count = load_u64(header);
+    uint64_t offset = load_u64(header + 8);
+    if (!check_list(stream, sizeof header, count, RANGE_BYTES, file->why)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        const uint8_t *entry = stream.bytes + LIST_HEADER_BYTES + i * RANGE_BYTES;
-        const uint64_t size = load_u64(entry + 8);
-        if (!holds(file, offset, size)) {
-            return refuse_damage("memory", why);
+        uint8_t entry[RANGE_BYTES];
+        if (!read_list(file, stream, sizeof header + i * sizeof entry, entry, sizeof entry)) {
+            return false;
         }
-        add_low_part(stored, (range){load_address(entry), size, file.bytes + offset});
+        const uint64_t size = load_u64(entry + 8);
+        if (!holds(file->size, offset, size)) {
+            return refuse_damage("memory", file->why);
+        }
+        add_low_part(stored, (range){load_address(entry), size, offset});
         offset += size;
     }
     sort_ranges(stored);
     return true;
 }
 
-static bool read_writable(span stream, range_list *writable, problem *why)
+static bool read_writable(dump *file, span stream, range_list *writable)
 {
-    if (!stream.bytes) {
+    if (!stream.exists) {
         add_low_part(writable, (range){.size = SPACE_BYTES});
         return true;
     }
-    if (stream.size < LIST_HEADER_BYTES || load_u32(stream.bytes + 4) < INFO_BYTES) {
-        return refuse_damage("list of memory", why);
+    uint8_t header[LIST_HEADER_BYTES];
+    if (!read_list(file, stream, 0, header, sizeof header)) {
+        return false;
     }
-    const uint32_t header_size = load_u32(stream.bytes);
-    const uint32_t entry_size = load_u32(stream.bytes + 4);
-    const uint64_t count = load_u64(stream.bytes + 8);
-    if (!check_list(stream, header_size, count, entry_size, why)) {
+    const uint32_t header_size = load_u32(header);
+    const uint32_t entry_size = load_u32(header + 4);
+    const uint64_t count = load_u64(header + 8);
+    if (entry_size < INFO_BYTES) {
+        return refuse_damage("list of memory", file->why);
+    }
+    if (!check_list(stream, header_size, count, entry_size, file->why)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        const uint8_t *info = stream.bytes + header_size + i * entry_size;
+        uint8_t info[INFO_BYTES];
+        if (!read_list(file, stream, header_size + i * entry_size, info, sizeof info)) {
+            return false;
+        }
         if (load_u32(info + INFO_STATE) == STATE_COMMITTED &&
             (load_u32(info + INFO_PROTECT) & PROTECT_WRITABLE)) {
-            add_low_part(writable, (range){load_address(info), load_u64(info + INFO_SIZE), NULL});
+            add_low_part(writable, (range){load_address(info), load_u64(info + INFO_SIZE), 0});
         }
     }
     sort_ranges(writable);
@@ -203,7 +253,7 @@ static range_list intersect(const range_list *stored, const range_list *writable
         const uint64_t start = (first + SNAPSHOT_PAGE - 1) / SNAPSHOT_PAGE * SNAPSHOT_PAGE;
         const uint64_t end = (a_end < b_end ? a_end : b_end) / SNAPSHOT_PAGE * SNAPSHOT_PAGE;
         if (start < end) {
-            add_low_part(&both, (range){start, end - start, a->bytes + (start - a->address)});
+            add_low_part(&both, (range){start, end - start, a->offset + (start - a->address)});
         }
         s += a_end <= b_end;
         w += b_end <= a_end;
@@ -211,7 +261,7 @@ static range_list intersect(const range_list *stored, const range_list *writable
     return both;
 }
 
-static bool keep(const range_list *kept, snapshot *memory, problem *why)
+static bool keep(dump *file, const range_list *kept, snapshot *memory)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < kept->count; i++) {
@@ -219,36 +269,49 @@ static bool keep(const range_list *kept, snapshot *memory, problem *why)
     }
     if (total == 0) {
         return fail(
-            why, "this minidump has no writable memory below 4 GiB. Is it of the game's process?");
+            file->why,
+            "this minidump has no writable memory below 4 GiB. Is it of the game's process?");
     }
-    bool added = snapshot_check_limits(kept->count, total, why);
+    bool added = snapshot_check_limits(kept->count, total, file->why);
     for (size_t i = 0; added && i < kept->count; i++) {
-        const range *next = &kept->items[i];
-        added =
-            snapshot_add(memory, (uint32_t)next->address, next->bytes, (uint32_t)next->size, why);
+        const uint32_t address = (uint32_t)kept->items[i].address;
+        const uint32_t size = (uint32_t)kept->items[i].size;
+        added = snapshot_add(memory, address, NULL, size, file->why) &&
+                read_at(file, kept->items[i].offset, snapshot_bytes(memory, address, size), size,
+                        "memory");
     }
     return added;
 }
 
-bool minidump_parse(const uint8_t *bytes, size_t size, snapshot *memory, problem *why)
+bool minidump_read(FILE *stream, uint64_t size, snapshot *memory, problem *why)
 {
     *memory = (snapshot){.origin = "minidump"};
-    const span file = {bytes, size};
-    span stream;
+    dump file = {.stream = stream, .position = UINT64_MAX, .size = size, .why = why};
+    span part;
     range_list stored = {0};
     range_list writable = {0};
-    bool parsed = find_stream(file, STREAM_MODULES, &stream, why) && check_32_bit(stream, why) &&
-                  find_stream(file, STREAM_MEMORY64, &stream, why) &&
-                  read_stored(file, stream, &stored, why) &&
-                  find_stream(file, STREAM_MEMORY_INFO, &stream, why) &&
-                  read_writable(stream, &writable, why);
+    bool parsed = find_stream(&file, STREAM_MODULES, &part) && check_32_bit(&file, part) &&
+                  find_stream(&file, STREAM_MEMORY64, &part) && read_stored(&file, part, &stored) &&
+                  find_stream(&file, STREAM_MEMORY_INFO, &part) &&
+                  read_writable(&file, part, &writable);
     const range_list kept = intersect(&stored, &writable);
-    parsed = parsed && keep(&kept, memory, why);
+    parsed = parsed && keep(&file, &kept, memory);
     free(kept.items);
     free(writable.items);
     free(stored.items);
     if (!parsed) {
         snapshot_free(memory);
     }
+    return parsed;
+}
+
+bool minidump_parse(const uint8_t *bytes, size_t size, snapshot *memory, problem *why)
+{
+    FILE *stream = fmemopen((void *)bytes, size, "rb");
+    if (!stream) {
+        out_of_memory();
+    }
+    const bool parsed = minidump_read(stream, size, memory, why);
+    fclose(stream);
     return parsed;
 }
