@@ -11,7 +11,9 @@
 #include <strings.h>
 
 enum {
-    MAX_LINE_BYTES = 1 << 20
+    MAX_LINE_BYTES = 1 << 20,
+    MAX_SECTIONS = 100000, /* each costs far more memory than its text, as does an entry */
+    MAX_ENTRIES = 500000,
 };
 
 /* inih parses the entries. It reports neither line numbers nor empty sections, cuts long headings
@@ -20,6 +22,7 @@ typedef struct {
     ini_file *file;
     char *rest;
     uint32_t line;
+    size_t entry_count;
     bool failed;
     problem *why;
 } parser;
@@ -78,8 +81,17 @@ static char *unquoted_copy(const char *text)
     return duplicate_text(text);
 }
 
+static bool check_room(size_t count, size_t limit, const char *items, problem *why)
+{
+    return count < limit ||
+           fail(why, "the file has more than the limit of %s %s", with_commas(limit).text, items);
+}
+
 static bool add_section(parser *reading, char *heading)
 {
+    if (!check_room(reading->file->section_count, MAX_SECTIONS, "sections", reading->why)) {
+        return false;
+    }
     char *last = heading + strlen(heading) - 1;
     if (*last != ']') {
         return fail(reading->why, "the heading '%.200s' must end with ]", heading);
@@ -124,7 +136,9 @@ static char *feed_entry(char *into, int room, void *context)
         if (*line == '[') {
             reading->failed = !add_section(reading, line);
         } else if (*line) {
-            reading->failed = !check_entry(reading, line, (size_t)room - 2);
+            reading->failed =
+                !check_entry(reading, line, (size_t)room - 2) ||
+                !check_room(reading->entry_count++, MAX_ENTRIES, "keys", reading->why);
             return reading->failed ? NULL : memcpy(into, line, strlen(line) + 1);
         }
     }
