@@ -32,11 +32,18 @@ void symbols_add(symbol_table *table, const char *name, uint32_t address)
     }
 }
 
+/* Names that differ only in letter case lie together. */
+static int compare_spellings(const char *a, const char *b)
+{
+    const int order = strcasecmp(a, b);
+    return order != 0 ? order : strcmp(a, b);
+}
+
 static int compare_names(const void *left, const void *right)
 {
     const symbol *a = left;
     const symbol *b = right;
-    const int order = strcmp(a->name, b->name);
+    const int order = compare_spellings(a->name, b->name);
     return order != 0 ? order : a->is_alias - b->is_alias;
 }
 
@@ -71,12 +78,13 @@ void symbols_free(symbol_table *table)
     *table = (symbol_table){0};
 }
 
-static size_t first_not_before(const symbol_table *table, const char *name)
+static size_t first_not_before(const symbol_table *table, const char *name,
+                               int (*compare)(const char *, const char *))
 {
     size_t low = 0;
     for (size_t high = table->count; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        if (strcmp(table->by_name[middle].name, name) < 0) {
+        if (compare(table->by_name[middle].name, name) < 0) {
             low = middle + 1;
         } else {
             high = middle;
@@ -87,7 +95,7 @@ static size_t first_not_before(const symbol_table *table, const char *name)
 
 const symbol *symbols_named(const symbol_table *table, const char *name)
 {
-    const size_t first = first_not_before(table, name);
+    const size_t first = first_not_before(table, name, compare_spellings);
     const bool exists = first < table->count && strcmp(table->by_name[first].name, name) == 0;
     return exists ? &table->by_name[first] : NULL;
 }
@@ -112,10 +120,10 @@ static bool find_in_any_case(const symbol_table *table, const char *name, uint32
                              problem *why)
 {
     const symbol *found = NULL;
-    for (size_t i = 0; i < table->count; i++) {
+    for (size_t i = first_not_before(table, name, strcasecmp); i < table->count; i++) {
         const symbol *other = &table->by_name[i];
         if (strcasecmp(other->name, name) != 0) {
-            continue;
+            break;
         }
         if (found && other->address != found->address) {
             return fail(why, "symbol '%s' could be '%s' at 0x%X or '%s' at 0x%X", name, found->name,

@@ -78,12 +78,35 @@ static void test_list_without_symbols_says_what_it_lacks(void **state)
     }
 }
 
+static void test_letter_case_decides_only_between_like_names(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"Step", "a", "step", "Zone", "B", "steps"};
+    symbol_table table = {0};
+    for (uint32_t i = 0; i < COUNT_OF(names); i++) {
+        symbols_add(&table, names[i], i);
+    }
+    symbols_sort(&table);
+    problem why;
+    uint32_t address = 0;
+    for (uint32_t i = 0; i < COUNT_OF(names); i++) {
+        assert_ok(symbols_find(&table, names[i], &address, &why), why);
+        assert_int_equal(address, i);
+    }
+    assert_ok(symbols_find(&table, "zONE", &address, &why), why);
+    assert_int_equal(address, 3);
+    assert_false(symbols_find(&table, "STEP", &address, &why));
+    assert_contains(why.text, "could be 'Step' at 0x0 or 'step' at 0x2");
+    symbols_free(&table);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_kind_in_utf8_and_utf16),
         cmocka_unit_test(test_address_spoilt_by_a_spreadsheet),
         cmocka_unit_test(test_list_without_symbols_says_what_it_lacks),
+        cmocka_unit_test(test_letter_case_decides_only_between_like_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
