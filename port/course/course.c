@@ -17,14 +17,30 @@ void *pod_site_allocate(const pod_site *site, size_t count, size_t size)
     return items;
 }
 
+/* A level's limits are applied before merging, which takes seconds at that size. */
+static bool check_counts(const pod_site *site)
+{
+    const pod_circuit *circuit = site->def->circuit;
+    int64_t triangles = 0;
+    int64_t walls = 0;
+    for (size_t i = 0; i < circuit->face_count; i++) {
+        const pod_circuit_face *face = &circuit->faces[i];
+        if (face->is_road) {
+            triangles += face->shape.corner_count == 4 ? 2 : 1;
+        }
+        walls += face->is_wall;
+    }
+    return pod_check_range(triangles, 0, POD_MAX_FACES, site->error,
+                           "sectors: the number of road triangles") &&
+           pod_check_range(walls, 0, POD_MAX_FACES, site->error, "sectors: the number of walls") &&
+           pod_check_range((int64_t)listed_gates(site->direction), 0, POD_MAX_GATES, site->error,
+                           "gates: their number");
+}
+
 static bool sort_faces(const pod_site *site)
 {
     const pod_circuit *circuit = site->def->circuit;
     pod_course *course = site->course;
-    if (!pod_check_range((int64_t)circuit->face_count, 1, 2 * (int64_t)POD_MAX_FACES, site->error,
-                         "sectors: the number of road and wall faces")) {
-        return false;
-    }
     course->roads = pod_site_allocate(site, circuit->face_count, sizeof *course->roads);
     course->walls = pod_site_allocate(site, circuit->face_count, sizeof *course->walls);
     if (!course->roads || !course->walls) {
@@ -84,10 +100,10 @@ pod_course *pod_course_create(const pod_course_def *def, pod_warnings *warnings,
                      .warnings = warnings,
                      .error = error};
     site.course = pod_site_allocate(&site, 1, sizeof *site.course);
-    const bool made = site.course && sort_faces(&site) && pod_merge_faces(&site) &&
-                      (pod_survey_open(&site.land, site.course) || pod_fail_memory(error)) &&
-                      lay_starts(&site) && pod_lay_route(&site) && pod_lay_gates(&site) &&
-                      pod_lay_zones(&site);
+    const bool made =
+        site.course && check_counts(&site) && sort_faces(&site) && pod_merge_faces(&site) &&
+        (pod_survey_open(&site.land, site.course) || pod_fail_memory(error)) && lay_starts(&site) &&
+        pod_lay_route(&site) && pod_lay_gates(&site) && pod_lay_zones(&site);
     pod_survey_close(&site.land);
     if (!made) {
         pod_course_free(site.course);

@@ -15,6 +15,7 @@ enum {
 typedef struct {
     metres *points;
     size_t count;
+    bool met_limit; /* a route was passed over for its length */
 } outline;
 
 static void add_point(outline *line, metres point)
@@ -41,6 +42,7 @@ static bool trace_route(const pod_route *route, outline *line)
         const pod_lane *lane = &route->lanes[route->lap[i]];
         points += lane->point_count;
         if (points > MOST_POINTS) {
+            line->met_limit = true;
             return false;
         }
         for (size_t k = 0; k < lane->point_count; k++) {
@@ -86,7 +88,8 @@ static bool choose_outline(const pod_site *site, outline *line)
     }
     const int32_t opposite = POD_DIRECTIONS - 1 - site->def->direction;
     if (trace_any(&site->def->circuit->direction[opposite], wanted, line) < 0) {
-        return pod_fail(site->error, "routes: neither direction has one that makes a lap");
+        return pod_fail(site->error, "routes: neither direction has one that makes a lap%s",
+                        line->met_limit ? " within the limit of 300,000 points" : "");
     }
     turn_round(line);
     pod_warn(site->warnings, "routes: this direction has none, so the other's is driven backwards");

@@ -22,6 +22,12 @@ bool pod_lay_route(const pod_site *site);
 bool pod_lay_gates(const pod_site *site); /* and the spots that lead to them */
 bool pod_lay_zones(const pod_site *site);
 
+/* How many gates a lap is meant to pass. */
+static inline size_t listed_gates(const pod_direction *direction)
+{
+    return direction->checkpoint_count > 0 ? direction->checkpoint_count : direction->gate_count;
+}
+
 /* Counts round and round the lap. */
 static inline metres route_place(const pod_course *course, size_t number)
 {

@@ -124,6 +124,39 @@ static void what_is_missing_is_replaced_or_refused(void **unused)
     ring_free(ring);
 }
 
+static void assert_too_large(const pod_circuit *circuit, const char *message)
+{
+    pod_error error;
+    assert_null(pod_course_create(&(pod_course_def){.circuit = circuit}, NULL, &error));
+    assert_contains(error.text, message);
+}
+
+static void too_many_faces_gates_or_points_are_refused(void **unused)
+{
+    (void)unused;
+    pod_circuit *ring = ring_create(coarse);
+    pod_circuit large = *ring;
+    large.face_count = POD_MAX_FACES + 1;
+    large.faces = allocate(large.face_count, sizeof *large.faces);
+    for (size_t i = 0; i < large.face_count; i++) {
+        large.faces[i] = (pod_circuit_face){.shape.corner_count = 4, .is_wall = true};
+    }
+    assert_too_large(&large, "walls is 1000001, but must be 0 to 1000000");
+    large.face_count = POD_MAX_FACES / 2 + 1;
+    for (size_t i = 0; i < large.face_count; i++) {
+        large.faces[i].is_road = true;
+    }
+    assert_too_large(&large, "road triangles is 1000002, but must be 0 to 1000000");
+    free(large.faces);
+
+    large = *ring;
+    large.direction[POD_FORWARD].gate_count = POD_MAX_GATES + 1;
+    assert_too_large(&large, "4097, but must be 0 to 4096");
+    ring->direction[POD_FORWARD].route[POD_EASY].lanes[0].point_count = 300001;
+    assert_too_large(ring, "limit of 300,000 points");
+    ring_free(ring);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -131,6 +164,7 @@ int main(void)
         cmocka_unit_test(fine_roads_merge_without_cracks),
         cmocka_unit_test(gates_follow_the_route_and_damage_gates_are_deep),
         cmocka_unit_test(what_is_missing_is_replaced_or_refused),
+        cmocka_unit_test(too_many_faces_gates_or_points_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
