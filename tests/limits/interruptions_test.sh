@@ -3,6 +3,8 @@
 source tests/support/testing.sh
 
 podcheck=${PODCHECK_BUILD:-build}/podcheck
+standin=${PODCHECK_BUILD:-build}/standin.exe
+wrong_port=${PODCHECK_BUILD:-build}/tests/port_table/no_double_spin_port.so
 fixtures=tests/compatibility/version-1
 mkdir "$scratch/out" "$scratch/tmp"
 export TMPDIR=$scratch/tmp
@@ -15,13 +17,34 @@ expect_untouched() {
     [[ -z $left ]] || fail "left behind: $left"
 }
 
-# The last argument is the output's name. With SIGXFSZ ignored, a write fails as on a full disk.
+# With SIGXFSZ ignored, a write fails as on a full disk.
+expect_full_disk() {
+    local message status=0
+    message=$(trap '' XFSZ && ulimit -f 0 && "$podcheck" "$@" 2>&1) || status=$?
+    [[ $status == "${expected:-2}" && $message == *"File too large"* ]] || fail "$*: status $status: $message"
+}
+
+# The last argument is the output's name.
 on_full_disk() {
-    local file=$scratch/out/${*: -1} message status=0
+    local file=$scratch/out/${*: -1}
     echo good >"$file"
-    message=$(trap '' XFSZ && ulimit -f 0 && "$podcheck" "${@:1:$#-1}" "$file" 2>&1) || status=$?
-    [[ $status == 2 && $message == *"File too large"* ]] || fail "$*: status $status: $message"
+    expect_full_disk "${@:1:$#-1}" "$file"
     expect_untouched "$file"
+}
+
+checksums() { find "$scratch/out" "$scratch/tmp" -type f -exec cksum {} + | sort; }
+
+# For a command that names its own files, or reads the old one: a first run makes them.
+again_on_full_disk() {
+    local spoil=$1 before
+    shift
+    "$podcheck" "$@" >/dev/null 2>&1 || (($? == 1)) || fail "$*: the first run failed"
+    [[ $spoil == keep ]] || find "$scratch/out" -type f -exec truncate -s +1 {} +
+    before=$(checksums)
+    [[ -n $before ]] || fail "$*: it wrote nothing"
+    expect_full_disk "$@"
+    assert_equal "$(checksums)" "$before"
+    rm -r "${scratch:?}"/out/*
 }
 
 "$podcheck" record $fixtures/short.race -o "$scratch/short.podtrace" >/dev/null
@@ -35,6 +58,25 @@ on_full_disk report "$scratch/short.podtrace" -o a.html
 on_full_disk verify "$scratch/short.podtrace" --html a.html
 on_full_disk coverage "$scratch/short.podtrace" --drcov a.drcov
 on_full_disk inspect tests/files/samples/DATA/BINARY/VOITURES/Birch.bv4 --obj a.obj
+on_full_disk record $fixtures/short.race --calls car_step -o a.podtrace
+on_full_disk snapshot take --minidump $fixtures/memory.podsnap -o a.podsnap
+again_on_full_disk spoil instrument "$standin" -o "$scratch/out/a.exe"
+expect_full_disk scan "$standin" -o "$scratch/out/a.ini" # which never replaces a file
+assert_equal "$(checksums)" ""
+
+printf '[race]\nsteps = 20\n[car 0]\nposition = 10 0.3 0.6\nspeed = 15\n[car 1]\nposition = 15 0 0.6\n' \
+    >"$scratch/shunt.race"
+shunt=$scratch/shunt.podtrace
+"$podcheck" record "$scratch/shunt.race" -o "$shunt" >/dev/null
+expected=1 on_full_disk bisect "$shunt" --port "$wrong_port" -o a.podtrace # its verdict stands
+on_full_disk bisect "$shunt" --html a.html
+again_on_full_disk spoil derive "$shunt" -o "$scratch/out"
+again_on_full_disk spoil derive "$shunt" --states "$scratch/out"
+again_on_full_disk spoil derive "$shunt" --cases "$scratch/out" --calls contact
+fuzz=(fuzz contact --from "$shunt" --cases 200 --jobs 1 -o "$scratch/out")
+again_on_full_disk spoil "${fuzz[@]}" --port "$wrong_port"
+again_on_full_disk spoil "${fuzz[@]}" --keep "$scratch/out"
+again_on_full_disk keep call "$standin" cut_frame --from "$shunt" --save "$scratch/out/a.podtrace" 1000
 
 "$podcheck" trace dump $fixtures/steps.podtrace >/dev/full 2>"$scratch/message" &&
     fail "a full standard output went unnoticed"
