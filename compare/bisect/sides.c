@@ -172,8 +172,7 @@ void explain_original(const culprit *found)
                               .right = right.places,
                               .right_count = right.count,
                               .cleared = found->cleared,
-                              .cleared_count = result->port_differs ? found->cleared_count : 0,
-                              .with_bystanders = true};
+                              .cleared_count = result->port_differs ? found->cleared_count : 0};
     size_t count = 0;
     flow_suspect *suspects = flow_blame(found->log, &query, &count, &result->original_wrote);
     list_instructions(found, suspects, count);

@@ -19,24 +19,12 @@ typedef struct case_reader {
     uint32_t visits[VISIT_SLOTS]; /* by the low bits of an instruction's address */
 } reader;
 
-static uint32_t address_of(const machine *guest, const memory_access *access)
-{
-    uint32_t address = access->displacement;
-    if (access->base != NO_REGISTER) {
-        address += machine_register(guest, access->base);
-    }
-    if (access->index != NO_REGISTER) {
-        address += machine_register(guest, access->index) * access->scale;
-    }
-    return address;
-}
-
 static void note_access(reader *run, const machine *guest, const memory_access *access)
 {
     if (access->base == GUEST_ESP) {
         return;
     }
-    const uint32_t address = address_of(guest, access);
+    const uint32_t address = access_address_now(access, guest);
     for (uint32_t offset = 0; offset < access->size; offset += 4) {
         const uint32_t word = site_word_at(run->place, address + offset);
         if (word != NO_WORD && !run->met[word]) {
@@ -73,12 +61,7 @@ static compared_pair operands_of(const machine *guest, const effects *does)
     uint32_t count = immediate_of(does, &pair.sides[0]);
     if (does->access_count > 0 && does->accesses[0].size <= sizeof(uint32_t)) {
         const memory_access *access = &does->accesses[0];
-        const uint8_t *bytes = machine_memory(guest, address_of(guest, access), access->size);
-        pair.sides[count] = 0;
-        for (uint32_t i = 0; bytes != NULL && i < access->size; i++) {
-            pair.sides[count] |= (uint32_t)bytes[i] << 8 * i;
-        }
-        count++;
+        pair.sides[count++] = access_value(access, guest, access_address_now(access, guest));
     }
     for (guest_register reg = GUEST_EAX; reg < GUEST_REGISTER_COUNT && count < 2; reg++) {
         const cell_set cells = does->reads & CELLS_OF(reg);

@@ -60,19 +60,14 @@ static void on_instruction(machine *guest, void *user, uint32_t address, uint32_
     if (does->access_count == 0 || (does->repeats && machine_register(guest, GUEST_ECX) == 0)) {
         return;
     }
-    uint32_t registers[GUEST_REGISTER_COUNT] = {0};
-    for (guest_register i = 0; i < GUEST_REGISTER_COUNT; i++) {
-        if (does->addressing & CELLS_OF(i)) {
-            registers[i] = machine_register(guest, i);
-        }
-    }
     for (uint32_t i = 0; i < does->access_count; i++) {
         const memory_access *operand = &does->accesses[i];
+        const uint32_t reached = access_address_now(operand, guest);
         if (operand->reads) {
-            begin_access(tracker, access_address(operand, registers), operand->size, false);
+            begin_access(tracker, reached, operand->size, false);
         }
         if (operand->writes) {
-            begin_access(tracker, access_address(operand, registers), operand->size, true);
+            begin_access(tracker, reached, operand->size, true);
         }
     }
 }

@@ -96,7 +96,7 @@ static void list_candidates(inquiry *held)
     address_table numbers = {0};
     for (uint32_t step = 1; step <= held->graph.last; step++) {
         const bool suspect = is_suspect(&held->steps[step]);
-        if (!suspect && (held->steps[step].cleared || !held->query->with_bystanders)) {
+        if (!suspect && held->steps[step].cleared) {
             continue;
         }
         const uint32_t address = held->graph.events[step - 1].does->address;

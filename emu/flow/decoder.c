@@ -82,6 +82,28 @@ uint32_t access_address(const memory_access *access, const uint32_t *registers)
            (access->index != NO_REGISTER ? registers[access->index] * access->scale : 0);
 }
 
+uint32_t access_address_now(const memory_access *access, const machine *guest)
+{
+    uint32_t address = access->displacement;
+    if (access->base != NO_REGISTER) {
+        address += machine_register(guest, access->base);
+    }
+    if (access->index != NO_REGISTER) {
+        address += machine_register(guest, access->index) * access->scale;
+    }
+    return address;
+}
+
+uint32_t access_value(const memory_access *access, const machine *guest, uint32_t address)
+{
+    const uint8_t *bytes = machine_memory(guest, address, access->size);
+    uint32_t word = 0;
+    for (uint32_t i = 0; bytes != NULL && i < access->size && i < sizeof word; i++) {
+        word |= (uint32_t)bytes[i] << 8 * i;
+    }
+    return word;
+}
+
 cell_set access_cells(const memory_access *access)
 {
     return (CELLS_OF(access->base) | CELLS_OF(access->index)) & CELLS_REGISTERS;
@@ -139,17 +161,24 @@ void add_operand(effects *to, const cs_x86_op *operand, bool reads, bool writes)
     }
 }
 
+cs_insn *decoder_disassemble(const decoder *code, uint32_t address)
+{
+    for (uint32_t size = INSTRUCTION_MAX_BYTES; size > 0; size--) {
+        const uint8_t *bytes = machine_memory(code->guest, address, size);
+        if (bytes != NULL) {
+            cs_insn *found = NULL;
+            return cs_disasm(code->capstone, bytes, size, address, 1, &found) == 1 ? found : NULL;
+        }
+    }
+    return NULL;
+}
+
 static effects *decode(const decoder *code, uint32_t address)
 {
     effects *made = allocate(1, sizeof *made);
     *made = (effects){.address = address, .size = 1, .kind = DOES_RETURN};
-    uint32_t size = INSTRUCTION_MAX_BYTES;
-    while (size > 0 && machine_memory(code->guest, address, size) == NULL) {
-        size--;
-    }
-    cs_insn *found = NULL;
-    if (size == 0 || cs_disasm(code->capstone, machine_memory(code->guest, address, size), size,
-                               address, 1, &found) != 1) {
+    cs_insn *found = decoder_disassemble(code, address);
+    if (found == NULL) {
         return made;
     }
     made->size = found->size;

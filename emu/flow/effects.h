@@ -79,7 +79,11 @@ void decoder_close(decoder *code);
 const effects *decoder_at(decoder *code, uint32_t address);
 
 uint32_t access_address(const memory_access *access, const uint32_t *registers);
+uint32_t access_address_now(const memory_access *access, const machine *guest);
 cell_set access_cells(const memory_access *access);
+
+/* What is at `address`, or its first four bytes. 0 if it is not mapped. */
+uint32_t access_value(const memory_access *access, const machine *guest, uint32_t address);
 
 /* "eax" or "ah", for the cells of one register operand, and that operand's part of the register. */
 const char *cells_name(cell_set cells);

@@ -40,7 +40,6 @@ typedef struct {
     size_t right_count;
     const flow_span *cleared; /* inner calls that agreed with the port, as they returned */
     size_t cleared_count;
-    bool with_bystanders; /* list, last, all else that ran outside those calls */
 } flow_query;
 
 typedef enum {
@@ -52,7 +51,6 @@ typedef enum {
 /* One instruction, however often it ran. The values are those of the run that matters most. */
 typedef struct {
     uint32_t address;
-    uint32_t position; /* of that run */
     flow_role role;
     char text[96];
     char values[64];  /* "eax = 0x00028000", "st0 = 2.5", "taken" */
@@ -61,7 +59,8 @@ typedef struct {
 } flow_suspect;
 
 /* The instructions behind the wrong places, most suspect first. If the span wrote none of those
- * places, they are the branches that it took, and `*wrote` is false. The caller frees it. */
+ * places, they are the branches that it took, and `*wrote` is false. Last come the bystanders: all
+ * else that ran outside the cleared calls. The caller frees it. */
 flow_suspect *flow_blame(const flow *log, const flow_query *query, size_t *count, bool *wrote);
 
 /* The memory that the span read before it had written it, in rising order. The caller frees it. */

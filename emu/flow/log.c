@@ -17,16 +17,6 @@ static int x87_result(const x87_effects *x87)
     return left != 0 ? __builtin_ctz(left) : -1;
 }
 
-static uint32_t first_word(const machine *guest, uint32_t address, uint32_t size)
-{
-    const uint8_t *bytes = machine_memory(guest, address, size);
-    uint32_t word = 0;
-    for (uint32_t i = 0; bytes != NULL && i < size && i < 4; i++) {
-        word |= (uint32_t)bytes[i] << 8 * i;
-    }
-    return word;
-}
-
 /* The register to show for an instruction that writes none: the first that it reads. */
 static cell_set shown_register(const effects *does)
 {
@@ -63,7 +53,7 @@ static void finish_last(flow *log, uint32_t next)
     } else if (shown != 0) {
         last->word = machine_register(log->guest, cells_register(shown));
     } else if (access_count(last) > 0) {
-        last->word = first_word(log->guest, last->addresses[0], does->accesses[0].size);
+        last->word = access_value(&does->accesses[0], log->guest, last->addresses[0]);
     }
 }
 
@@ -164,7 +154,6 @@ flow_suspect describe_event(const flow *log, uint32_t position, flow_role role)
 {
     const event *ran = &log->events[position];
     flow_suspect described = {.address = ran->does->address,
-                              .position = position,
                               .role = role,
                               .touched = access_count(ran) > 0 ? ran->addresses[0] : 0};
     memcpy(described.text, ran->does->text, sizeof described.text);

@@ -1,10 +1,13 @@
-/* The tables of what each mnemonic does. Private to the decoder. */
+/* The tables of what each mnemonic does. Private to emu/flow. */
 #ifndef EMU_FLOW_RULES_H
 #define EMU_FLOW_RULES_H
 
 #include "emu/flow/effects.h"
 
 #include <capstone.h>
+
+/* With its operands, for cs_free. NULL if there is no instruction. */
+cs_insn *decoder_disassemble(const decoder *code, uint32_t address);
 
 /* Whether the instruction's mnemonic, less any prefix, is in a list with spaces between. A name
  * that ends in '*' stands for all that start so. */

@@ -174,24 +174,16 @@ static void vary(neighbours *list)
 
 variation *variations_of(const machine *guest, uint32_t address, size_t *count)
 {
-    uint32_t size = INSTRUCTION_MAX_BYTES;
-    while (size > 0 && machine_memory(guest, address, size) == NULL) {
-        size--;
-    }
-    csh capstone = 0;
-    cs_open(CS_ARCH_X86, CS_MODE_32, &capstone);
-    cs_option(capstone, CS_OPT_DETAIL, CS_OPT_ON);
-    cs_insn *found = NULL;
-    neighbours list = {0};
-    if (size > 0 &&
-        cs_disasm(capstone, machine_memory(guest, address, size), size, address, 1, &found) == 1) {
-        list.found = found;
+    decoder *code = decoder_open(guest);
+    cs_insn *found = decoder_disassemble(code, address);
+    neighbours list = {.found = found};
+    if (found != NULL) {
         if (!is_among(found, "call jmp ret* nop")) {
             vary(&list);
         }
         cs_free(found, 1);
     }
-    cs_close(&capstone);
+    decoder_close(code);
     *count = list.count;
     return list.made;
 }

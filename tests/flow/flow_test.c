@@ -14,7 +14,7 @@ typedef struct {
     flow *log;
     flow_query query;
     flow_suspect *suspects;
-    size_t count;
+    size_t count, bystanders; /* the second follow the first */
     bool wrote;
 } traced;
 
@@ -42,6 +42,10 @@ static void blame(traced *run, flow_place wrong)
     query.wrong = &wrong;
     query.wrong_count = 1;
     run->suspects = flow_blame(run->log, &query, &run->count, &run->wrote);
+    for (run->bystanders = 0; run->count > 0 && run->suspects[run->count - 1].bystander;) {
+        run->count--;
+        run->bystanders++;
+    }
 }
 
 static size_t rank_of(const traced *run, uint32_t offset)
@@ -209,9 +213,8 @@ static void padding_is_no_suspect(void **state)
     assert_int_not_equal(rank_of(&run, 0), ABSENT);
     assert_int_equal(rank_of(&run, 2), ABSENT);
     assert_int_equal(rank_of(&run, 3), ABSENT);
-    run.query.with_bystanders = true;
-    blame(&run, result);
-    assert_true(run.suspects[rank_of(&run, 2)].bystander);
+    run.count += run.bystanders;
+    assert_int_not_equal(rank_of(&run, 2), ABSENT);
     assert_true(rank_of(&run, 4) < rank_of(&run, 2));
     finish(&run);
 }
