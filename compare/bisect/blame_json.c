@@ -6,7 +6,7 @@
 
 static json_t *text_or_null(const char *text)
 {
-    return text[0] != '\0' ? json_text(text) : json_null();
+    return text != NULL && text[0] != '\0' ? json_text(text) : json_null();
 }
 
 static json_t *texts_json(const char (*texts)[OUTCOME_TEXT_SIZE], uint32_t count, uint32_t most)
@@ -20,16 +20,16 @@ static json_t *texts_json(const char (*texts)[OUTCOME_TEXT_SIZE], uint32_t count
 
 static json_t *instructions_json(const blame *found, uint32_t count)
 {
-    static const char *const roles[] = {"wrote", "fed", "decided"};
     json_t *list = json_array();
     for (uint32_t i = 0; i < count; i++) {
         const blamed_instruction *one = &found->instructions[i];
         json_array_append_new(
-            list, json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:o}", "address",
-                            json_count(one->suspect.address), "text", json_text(one->suspect.text),
-                            "role", roles[one->suspect.role], "place", json_text(one->place),
-                            "values", json_text(one->suspect.values), "touches",
-                            text_or_null(one->touched), "remedy", text_or_null(one->remedy)));
+            list,
+            json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:o}", "address",
+                      json_count(one->suspect.address), "text", json_text(one->suspect.text),
+                      "role", flow_role_names[one->suspect.role], "place", json_text(one->place),
+                      "values", json_text(one->suspect.values), "touches",
+                      text_or_null(one->touched), "remedy", text_or_null(one->remedy)));
     }
     return list;
 }
@@ -55,8 +55,7 @@ json_t *blame_json(const blame *found, const blame_style *style)
     if (!found->found) {
         return json_null();
     }
-    const bool debuggable = found->reproducer[0] != '\0' && found->source.breakpoint[0] != '\0';
-    char *debugger = debuggable ? debugger_command(found, style) : duplicate_text("");
+    char *debugger = debugger_command(found, style);
     json_t *object =
         json_pack("{s:o, s:o, s:o}", "routine", json_text(found->call.routine), "call",
                   text_or_null(found->call.call), "words", divergence_words_json(&found->call));

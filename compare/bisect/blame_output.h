@@ -18,7 +18,8 @@ void print_blame(FILE *out, const blame *found, const blame_style *style);
 /* Null if nothing was found. */
 json_t *blame_json(const blame *found, const blame_style *style);
 
-/* Stops gdb where the port's routine is given the reproducer's call. The caller frees it. */
+/* Stops gdb where the port's routine is given the reproducer's call. NULL if there is no
+ * reproducer, or no place to stop. The caller frees it. */
 char *debugger_command(const blame *found, const blame_style *style);
 
 #endif

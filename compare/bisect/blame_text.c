@@ -17,6 +17,9 @@ enum {
  */
 char *debugger_command(const blame *found, const blame_style *style)
 {
+    if (found->reproducer[0] == '\0' || found->source.breakpoint[0] == '\0') {
+        return NULL;
+    }
     const char *wrapper = found->source.wrapper;
     char *stop = format_text("break %s", *wrapper ? wrapper : found->source.breakpoint);
     char *quoted_stop = shell_word(stop);
@@ -46,9 +49,9 @@ static void print_call(FILE *out, const blame *found)
 static void print_instruction(FILE *out, const blamed_instruction *one, int place_width,
                               int text_width)
 {
-    static const char *const roles[] = {"wrote", "fed", "decided"};
-    fprintf(out, "  %-7s %08X %-*s  %-*s  %s%s%s\n", roles[one->suspect.role], one->suspect.address,
-            place_width, one->place, text_width, one->suspect.text, one->suspect.values,
+    fprintf(out, "  %-7s %08X %-*s  %-*s  %s%s%s\n", flow_role_names[one->suspect.role],
+            one->suspect.address, place_width, one->place, text_width, one->suspect.text,
+            one->suspect.values,
             one->suspect.values[0] != '\0' && one->touched[0] != '\0' ? "  " : "", one->touched);
     if (one->remedy[0] != '\0') {
         fprintf(out, "  %*s  %-*s  gives the port's result\n", ROLE_AND_ADDRESS_WIDTH + place_width,
@@ -158,11 +161,11 @@ static void print_reproducer(FILE *out, const blame *found, const blame_style *s
         return;
     }
     fprintf(out, "\nReproducer: %s\n", found->reproducer);
-    if (found->source.breakpoint[0] != '\0') {
-        char *text = debugger_command(found, style);
-        fprintf(out, "  %s\n", text);
-        free(text);
+    char *debugger = debugger_command(found, style);
+    if (debugger != NULL) {
+        fprintf(out, "  %s\n", debugger);
     }
+    free(debugger);
 }
 
 void print_blame(FILE *out, const blame *found, const blame_style *style)

@@ -2,9 +2,9 @@
 #include "compare/coverage/coverage.h"
 #include "emu/base/bytes.h"
 #include "emu/base/file.h"
+#include "emu/base/path.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     ENTRY_BYTES = 8 /* offset in the module (32 bits), size (16), module (16) */
@@ -40,8 +40,7 @@ static void add_block(const coverage *found, const code_block *block, buffer *en
 /* Readers find the module by its file's name, and part the columns at commas. */
 static char *module_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    char *name = duplicate_text(slash != NULL ? slash + 1 : path);
+    char *name = duplicate_text(path_name(path));
     for (char *at = name; *at != '\0'; at++) {
         if (*at == ',' || (unsigned char)*at < ' ') {
             *at = '_';

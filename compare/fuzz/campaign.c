@@ -5,16 +5,7 @@
 #include "emu/base/file.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
 #include <zlib.h>
-
-double campaign_clock(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static bool mark_named(const subject *parts, const char *list, bool *chosen, problem *why)
 {
@@ -49,6 +40,11 @@ bool campaign_choose(campaign *run, char *const *names, size_t count, problem *w
            (run->target_count > 0 || fail(why, "the profile and the port share no routine"));
 }
 
+trial target_trial(target *in)
+{
+    return (trial){.edges = &in->edges, .block_limit = in->block_limit};
+}
+
 static uint32_t checksum(uint32_t sum, const void *bytes, size_t size)
 {
     return size > 0 ? (uint32_t)crc32_z(sum, bytes, size) : sum;
@@ -70,7 +66,7 @@ char *campaign_save_case(target *in, const fuzz_case *tried, const char *folder,
                          problem *why)
 {
     const rig *bench = &tried->from->place->bench;
-    trial run = {.edges = &in->edges, .block_limit = in->block_limit};
+    trial run = target_trial(in);
     const bool returned = trial_run_original(&run, tried);
     const trace_call call = {tried->from->step, &run.entry, returned ? &run.exit : &run.entry};
     char *path = format_text("%s/%s-%08x" TRACE_EXTENSION, folder, in->name,
@@ -87,8 +83,7 @@ saved_finding *campaign_find(const campaign *run, const target *in, const fuzz_f
 {
     for (size_t i = 0; i < run->finding_count; i++) {
         saved_finding *known = &run->findings[i];
-        if (known->in == in && known->found.ended == like->ended &&
-            strcmp(known->found.subject, like->subject) == 0) {
+        if (known->in == in && findings_are_one(&known->found, like)) {
             return known;
         }
     }

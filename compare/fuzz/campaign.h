@@ -31,8 +31,7 @@ typedef struct {
 typedef struct {
     const subject *parts;
     uint64_t seed;
-    uint64_t cases;  /* for each routine */
-    double deadline; /* by campaign_clock; or 0 */
+    uint64_t cases; /* for each routine */
     uint32_t workers;
     const char *folder;                          /* for reproducers */
     void (*announce)(const saved_finding *news); /* may be NULL */
@@ -66,7 +65,7 @@ verdict campaign_verdict(const campaign *run);
 void campaign_free(campaign *run);
 
 /* For the campaign's own parts. */
-double campaign_clock(void);
+trial target_trial(target *in); /* without a black box, so for the original alone */
 bool campaign_record(campaign *run, target *in, const fuzz_finding *found, problem *why);
 saved_finding *campaign_find(const campaign *run, const target *in, const fuzz_finding *like);
 

@@ -98,24 +98,24 @@ uint32_t case_value(const fuzz_case *tried, uint32_t input)
     return at < tried->change_count ? tried->changes[at].value : seed_value(tried->from, input);
 }
 
-static void drop_change(fuzz_case *tried, uint32_t at)
+void case_drop_changes(fuzz_case *tried, uint32_t first, uint32_t count)
 {
-    tried->change_count--;
-    memmove(&tried->changes[at], &tried->changes[at + 1],
-            (tried->change_count - at) * sizeof(change));
+    tried->change_count -= count;
+    memmove(&tried->changes[first], &tried->changes[first + count],
+            (tried->change_count - first) * sizeof(change));
 }
 
 void case_set(fuzz_case *tried, uint32_t input, uint32_t value)
 {
     const uint32_t at = find_change(tried, input);
     if (at < tried->change_count) {
-        drop_change(tried, at);
+        case_drop_changes(tried, at, 1);
     }
     if (value == seed_value(tried->from, input)) {
         return;
     }
     if (tried->change_count == CASE_MAX_CHANGES) {
-        drop_change(tried, 0);
+        case_drop_changes(tried, 0, 1);
     }
     tried->changes[tried->change_count++] = (change){input, value};
 }

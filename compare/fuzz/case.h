@@ -48,6 +48,7 @@ uint32_t case_value(const fuzz_case *tried, uint32_t input);
 
 /* A case that is full forgets its oldest change. */
 void case_set(fuzz_case *tried, uint32_t input, uint32_t value);
+void case_drop_changes(fuzz_case *tried, uint32_t first, uint32_t count);
 
 /* Makes the call's entry, with the whole state. */
 void case_entry(const fuzz_case *tried, call_frame *entry);

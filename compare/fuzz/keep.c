@@ -30,7 +30,7 @@ static bool leaves_a_branch(decoder *code, const edge *taken)
 
 static void add_candidate(cover *all, edge_set *seeded, target *in, const fuzz_case *tried)
 {
-    trial run = {.edges = &in->edges, .block_limit = in->block_limit};
+    trial run = target_trial(in);
     const bool returned = trial_run_original(&run, tried);
     trial_free(&run);
     candidate *added = APPEND(all->candidates, all->count);

@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -26,12 +27,20 @@ typedef struct {
     size_t count;
     fuzz_finding *deaths; /* for each unit; ENDED_ALIKE if its worker lived */
     double started;
+    double seconds_allowed; /* or 0 */
     bool failed;
     problem *why;
 } round_of_units;
 
 static volatile sig_atomic_t *stop; /* shared with the workers */
 static volatile sig_atomic_t interrupted;
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
 
 static void on_interrupt(int number)
 {
@@ -131,9 +140,8 @@ static void tick(void *user)
         cases += round->units[i].run;
     }
     double done = (double)cases / (double)run->cases / (double)run->target_count;
-    if (run->deadline > 0) {
-        const double elapsed =
-            (campaign_clock() - round->started) / (run->deadline - round->started);
+    if (round->seconds_allowed > 0) {
+        const double elapsed = (seconds_now() - round->started) / round->seconds_allowed;
         done = elapsed > done ? elapsed : done;
         if (elapsed >= 1) {
             *stop = true;
@@ -148,7 +156,7 @@ static void tick(void *user)
 static void adopt_cases(const unit *work)
 {
     target *in = work->in;
-    trial run = {.edges = &in->edges, .block_limit = in->block_limit};
+    trial run = target_trial(in);
     for (uint32_t i = 0; i < work->kept_count; i++) {
         if (trial_run_original(&run, &work->kept[i]) && edges_are_new(&in->edges)) {
             edges_accept(&in->edges);
@@ -245,14 +253,14 @@ bool campaign_run(campaign *run, double seconds, problem *why)
     struct sigaction usual;
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESTART},
               &usual);
-    round_of_units round = {.run = run, .started = campaign_clock(), .why = why};
-    run->deadline = seconds > 0 ? round.started + seconds : 0;
+    round_of_units round = {
+        .run = run, .started = seconds_now(), .seconds_allowed = seconds, .why = why};
     uint32_t number = 0;
     bool went_well = true;
     do {
         went_well = run_round(&round, number++);
     } while (went_well && round.count > 0 && !*stop);
-    run->seconds = campaign_clock() - round.started;
+    run->seconds = seconds_now() - round.started;
     run->interrupted = interrupted;
     sigaction(SIGINT, &usual, NULL);
     shared_free((void *)stop, sizeof *stop);

@@ -278,7 +278,7 @@ static void make_up_seeds(const campaign *run, target *in)
 static bool is_an_index(target *in, uint32_t arg)
 {
     static const uint32_t huge[] = {0x01234567, 0x00765432};
-    trial run = {.edges = &in->edges, .block_limit = in->block_limit};
+    trial run = target_trial(in);
     bool faulted = false;
     for (size_t i = 0; !faulted && i < in->seed_count * COUNT_OF(huge); i++) {
         fuzz_case probe = in->cases[i / COUNT_OF(huge)];

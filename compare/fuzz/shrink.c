@@ -1,14 +1,10 @@
 #include "compare/fuzz/shrink.h"
 
-#include <string.h>
-
 static bool take_back(fuzz_finding *found, uint32_t first, uint32_t count, case_judge *judge,
                       void *user)
 {
     fuzz_case smaller = found->tried;
-    smaller.change_count -= count;
-    memmove(&smaller.changes[first], &smaller.changes[first + count],
-            (smaller.change_count - first) * sizeof(change));
+    case_drop_changes(&smaller, first, count);
     fuzz_finding again;
     if (!judge(user, &smaller, &again) || again.ended != found->ended) {
         return false;

@@ -6,6 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 
+bool findings_are_one(const fuzz_finding *a, const fuzz_finding *b)
+{
+    return a->ended == b->ended && strcmp(a->subject, b->subject) == 0;
+}
+
 static size_t port_bytes(const site *place)
 {
     return port_memory_words(place->bench.caller) * sizeof(uint32_t);
@@ -21,8 +26,7 @@ static void load_seed(const seed *from)
     place->disturbed = WHOLE_STATE;
 }
 
-/* The call itself writes its scope, so only what the last case disturbed beyond that is put back.
- */
+/* The call writes its own scope, so only what the last case disturbed beyond that is put back. */
 static void prepare(trial *run, const fuzz_case *tried, state_scope scope)
 {
     site *place = tried->from->place;

@@ -17,7 +17,6 @@ typedef enum {
     ENDINGS
 } ending;
 
-/* Two findings of one routine are the same if their endings and subjects are. */
 typedef struct {
     fuzz_case tried;
     ending ended;
@@ -26,6 +25,9 @@ typedef struct {
     divergence difference;
     uint64_t cases; /* that ended so */
 } fuzz_finding;
+
+/* Two findings of one routine count as one if their endings and subjects are the same. */
+bool findings_are_one(const fuzz_finding *a, const fuzz_finding *b);
 
 /* What is left to see of a worker that has died. */
 typedef struct {

@@ -93,7 +93,7 @@ static bool count_duplicate(unit *work, const fuzz_finding *found)
 {
     for (uint32_t i = 0; i < work->finding_count; i++) {
         fuzz_finding *known = &work->findings[i];
-        if (known->ended == found->ended && strcmp(known->subject, found->subject) == 0) {
+        if (findings_are_one(known, found)) {
             known->cases++;
             return true;
         }

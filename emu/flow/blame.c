@@ -9,6 +9,9 @@ enum {
     MOST_WRONG_PLACES = 64 /* the bits of evidence.reaches */
 };
 
+const char *const flow_role_names[] = {
+    [ROLE_WROTE] = "wrote", [ROLE_FED] = "fed", [ROLE_DECIDED] = "decided"};
+
 static const struct {
     float wrote;     /* a wrong place */
     float coverage;  /* it lies behind all the wrong places */

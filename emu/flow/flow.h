@@ -48,6 +48,8 @@ typedef enum {
     ROLE_DECIDED, /* a branch, or what a branch depends on; also work that came to nothing */
 } flow_role;
 
+extern const char *const flow_role_names[];
+
 /* One instruction, however often it ran. The values are those of the run that matters most. */
 typedef struct {
     uint32_t address;
@@ -66,8 +68,7 @@ flow_suspect *flow_blame(const flow *log, const flow_query *query, size_t *count
 /* The memory that the span read before it had written it, in rising order. The caller frees it. */
 flow_place *flow_inputs(const flow *log, flow_span span, size_t *count);
 
-/* The first instruction of the span that Unicorn does not compute as hardware does, such as fsin.
- */
+/* The span's first instruction that Unicorn does not compute as hardware does, such as fsin. */
 bool flow_find_inexact(const flow *log, flow_span span, flow_suspect *found);
 
 #endif
