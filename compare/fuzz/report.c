@@ -84,9 +84,7 @@ void print_fuzz_summary(const campaign *run)
            verdict_names[campaign_verdict(run)], with_commas(cases).text, run->seconds,
            run->interrupted ? " (interrupted)" : "", run->seed, run->finding_count,
            run->finding_count == 1 ? "" : "s", results_original_name(&names));
-    if (program_identify(run->parts->original)->stand_in) {
-        puts("The stand-in is our own program, so this says nothing about POD itself.");
-    }
+    print_caveats(stdout, &names);
 }
 
 static json_t *changes_json(const fuzz_case *tried)

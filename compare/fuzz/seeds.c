@@ -1,4 +1,5 @@
 /* Takes real calls from traces: their single calls, and those made in a few telling steps. */
+#include "compare/check/check.h"
 #include "compare/check/playback.h"
 #include "compare/fuzz/campaign.h"
 #include "emu/base/bytes.h"
@@ -202,6 +203,11 @@ static run_status gather_trace(campaign *run, const corpus_entry *named, problem
 {
     trace_reader *trace = trace_open(named->path, why);
     if (trace == NULL) {
+        return RUN_REFUSED;
+    }
+    if (!check_origin(run->parts, trace_header_of(trace), why)) {
+        problem_locate(why, "%s", named->path);
+        trace_close(trace);
         return RUN_REFUSED;
     }
     const program *source = run->parts->original;

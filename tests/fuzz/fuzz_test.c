@@ -1,5 +1,6 @@
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
+#include "tests/support/toy.h"
 
 #include <string.h>
 
@@ -196,6 +197,30 @@ static void kept_cases_match_and_add_coverage(void **state)
                 branches_covered(run_podcheck("coverage", shunt_trace(), "--json")));
 }
 
+static void the_summary_has_the_caveats_of_a_check(void **state)
+{
+    (void)state;
+    const char *image = edited_standin("harsher.exe", 62259, 0xF000);
+    const run_result result = fuzz_shunt("dot", "--cases", "1", "--image", image, "--any-image");
+    assert_contains(result.out, "not the one that the profile was written for");
+    assert_contains(result.out, "nothing about POD");
+}
+
+static void a_trace_of_another_original_seeds_no_run_of_the_stand_in(void **state)
+{
+    (void)state;
+    const char *trace = scratch_path("other.podtrace");
+    assemble_program("tests/coverage/forks.s", "forks", "sign");
+    const char *profile = scratch_text("forks.ini", contents_of("tests/coverage/forks.ini", NULL));
+    assert_status(run_podcheck("call", scratch_path("forks.exe"), "--profile", profile, "--save",
+                               trace, "sign", "1"),
+                  0);
+    const run_result result =
+        run_podcheck("fuzz", "dot", "--from", trace, "-o", scratch_path("findings"));
+    assert_status(result, 2);
+    assert_contains(result.err, "not from the stand-in");
+}
+
 static void bad_input_is_refused(void **state)
 {
     (void)state;
@@ -223,6 +248,8 @@ int main(void)
         cmocka_unit_test(a_fault_of_the_original_is_no_divergence),
         cmocka_unit_test(an_unmapped_change_is_incomplete),
         cmocka_unit_test(kept_cases_match_and_add_coverage),
+        cmocka_unit_test(the_summary_has_the_caveats_of_a_check),
+        cmocka_unit_test(a_trace_of_another_original_seeds_no_run_of_the_stand_in),
         cmocka_unit_test(bad_input_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
