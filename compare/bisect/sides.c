@@ -194,15 +194,15 @@ void explain_port(const culprit *found)
     memcpy(memory, found->port_entry, port_memory_words(bench->caller) * sizeof *memory);
 
     const void *watched = NULL;
+    uint32_t size = sizeof *memory;
     if (word->kind == WORD_OF_BUFFER) {
         watched = call.args[word->arg].data.bytes + word->offset;
+        size = word->of.bits / 8U;
     } else if (word->kind == WORD_OF_STATE) {
-        watched =
-            memory +
-            port_slots(
-                bench->caller)[layout_word(port_layout(bench->caller), word->of.name, word->car)];
+        const uint32_t number = layout_word(port_layout(bench->caller), word->of.name, word->car);
+        watched = memory + port_slots(bench->caller)[number];
     }
-    blame_port(bench->caller, bench->port_routines[call.routine], call.args, watched,
+    blame_port(bench->caller, bench->port_routines[call.routine], call.args, watched, size,
                &found->result->source);
     call_frame_free(&call);
 }

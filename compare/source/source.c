@@ -179,7 +179,7 @@ static void inquire(inquiry *asked, port_blame *blame)
 }
 
 void blame_port(port *running, uint32_t routine, call_arg *args, const void *word,
-                port_blame *blame)
+                uint32_t word_size, port_blame *blame)
 {
     *blame = (port_blame){0};
     symbols *code = symbols_open(&blame->missing);
@@ -190,7 +190,8 @@ void blame_port(port *running, uint32_t routine, call_arg *args, const void *wor
     asked->code = code;
     asked->routine = (table_routine){port_library_of(running), routine};
     asked->entry = port_routine_address(asked->routine.library, routine);
-    asked->def = (watch_def){.running = running, .routine = routine, .args = args, .word = word};
+    asked->def = (watch_def){
+        .running = running, .routine = routine, .args = args, .word = word, .word_size = word_size};
     inquire(asked, blame);
     free(asked->def.functions.ranges);
     free(asked);

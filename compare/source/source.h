@@ -21,10 +21,10 @@ typedef struct {
     problem missing;      /* why there is no line, or "" */
 } port_blame;
 
-/* Runs a call on the port's present state, and finds the last store to `word`, which lies in the
- * port's memory or in a buffer of `args`, or is NULL for the result. The state and the buffers are
+/* Runs a call on the port's present state, and finds the last store to `word`: up to four bytes in
+ * the port's memory or in a buffer of `args`, or NULL for the result. The state and the buffers are
  * left as they were. */
 void blame_port(port *running, uint32_t routine, call_arg *args, const void *word,
-                port_blame *blame);
+                uint32_t word_size, port_blame *blame);
 
 #endif

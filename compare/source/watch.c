@@ -44,10 +44,14 @@ typedef struct {
 
 static watcher *active; /* for the signal handlers */
 
-/* A word of fewer than 32 bits may end its buffer. */
-__attribute__((no_sanitize("address", "alignment"))) static uint32_t read_word(const watcher *watch)
+static uint32_t read_word(const watcher *watch)
 {
-    return watch->def.word ? *(const volatile uint32_t *)watch->def.word : 0;
+    const volatile uint8_t *bytes = watch->def.word;
+    uint32_t value = 0;
+    for (uint32_t i = 0; bytes && i < watch->def.word_size; i++) {
+        value = value << 8 | bytes[i];
+    }
+    return value;
 }
 
 /* A store of the value that the word has already shows only as a fault on its page. */

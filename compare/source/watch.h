@@ -28,6 +28,7 @@ typedef struct {
     uint32_t routine;
     call_arg *args;
     const void *word;     /* or NULL */
+    uint32_t word_size;   /* in bytes */
     range_list functions; /* what other code does is put down to its caller among these */
 } watch_def;
 

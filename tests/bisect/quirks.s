@@ -1,6 +1,6 @@
 # Routines that each go wrong in one of the ways that bisect has a name for.
     .intel_syntax noprefix
-    .globl _halve, _round_half, _from_register, _from_stack, _sine
+    .globl _halve, _round_half, _from_register, _from_stack, _sine, _quarter, _spell
 
     .text
 _halve:
@@ -33,4 +33,16 @@ _sine:
     fimul dword ptr [esp]
     fistp dword ptr [esp]
     pop eax
+    ret
+
+_quarter:
+    mov ecx, 1
+again:
+    sar eax, 2
+    dec ecx     # many changes here run away, which the experiments must survive
+    jnz again
+    ret
+
+_spell:
+    mov dword ptr [eax], 0x04030201
     ret
