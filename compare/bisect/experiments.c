@@ -35,13 +35,12 @@ typedef struct {
 
 typedef struct {
     const culprit *found;
+    original *guest;
     machine *cpu;
-    size_t strays;       /* the unmapped words that the last run changed */
-    size_t usual_strays; /* those that the call changes as it is */
+    size_t usual_strays; /* the unmapped words that the call changes as it is */
     experiment *planned;
     size_t count;
-    witness
-        *witnesses; /* the routine's calls that agree with the port; their frames are borrowed */
+    witness *witnesses; /* borrowed: the routine's calls that agree with the port */
     size_t witness_count;
     size_t work; /* so far */
     call_frame exit;
@@ -78,23 +77,28 @@ static void plan(laboratory *lab, const flow_suspect *suspects, size_t count)
     }
 }
 
+/* Rewind the guest afterwards. */
 static bool run_call(laboratory *lab, const call_frame *entry, flow_span span)
 {
     const uint32_t length = span.end - span.first;
     lab->work += WORK_OF_A_RUN + length / INSTRUCTIONS_RUN_PER_UNIT;
     machine_set_block_limit(lab->cpu, (uint64_t)length + SPARE_BLOCKS);
     problem ignored;
-    const run_status status =
-        original_call(lab->found->work->bench.guest, entry, &lab->exit, &ignored);
-    original *guest = lab->found->work->bench.guest;
-    lab->strays = original_audit(guest, AUDIT_WRITTEN_PAGES, NULL, 0);
-    original_rewind(guest);
-    return status == RUN_OK;
+    return original_call(lab->guest, entry, &lab->exit, &ignored) == RUN_OK;
+}
+
+/* It costs more than most runs do, so it is asked last. */
+static size_t count_strays(const laboratory *lab)
+{
+    return original_audit(lab->guest, AUDIT_WRITTEN_PAGES, NULL, 0);
 }
 
 static bool repeats(laboratory *lab, const witness *call)
 {
-    return run_call(lab, &call->entry, call->span) && frames_agree(&lab->exit, &call->exit);
+    const bool same =
+        run_call(lab, &call->entry, call->span) && frames_agree(&lab->exit, &call->exit);
+    original_rewind(lab->guest);
+    return same;
 }
 
 static void choose_witnesses(laboratory *lab)
@@ -120,7 +124,8 @@ static bool is_remedy(laboratory *lab, const variation *change)
     memcpy(code, change->bytes, change->size);
     machine_code_changed_at(lab->cpu, change->address, change->size);
     bool holds = run_call(lab, &found->entry, found->span) &&
-                 culprit_port_agrees(found, &lab->exit) && lab->strays <= lab->usual_strays;
+                 culprit_port_agrees(found, &lab->exit) && count_strays(lab) <= lab->usual_strays;
+    original_rewind(lab->guest);
     for (size_t i = 0; holds && i < lab->witness_count; i++) {
         holds = repeats(lab, &lab->witnesses[i]);
     }
@@ -158,10 +163,11 @@ static void run_experiments(laboratory *lab, remedy_list *kept)
 {
     const culprit *found = lab->found;
     /* A call that does not repeat itself could agree with the port for any reason. */
-    if (!repeats(lab, &(witness){found->entry, found->exit, found->span})) {
+    if (!run_call(lab, &found->entry, found->span) || !frames_agree(&lab->exit, &found->exit)) {
         return;
     }
-    lab->usual_strays = lab->strays;
+    lab->usual_strays = count_strays(lab);
+    original_rewind(lab->guest);
     choose_witnesses(lab);
     for (size_t i = 0; i < lab->count && lab->work < WORK_BUDGET && kept->count < MOST_REMEDIES;
          i++) {
@@ -185,10 +191,11 @@ remedy_list find_remedies(const culprit *found, const flow_suspect *suspects, si
     }
     const pid_t child = fork();
     if (child == 0) {
-        laboratory lab = {.found = found, .cpu = original_machine(found->work->bench.guest)};
+        original *guest = found->work->bench.guest;
+        laboratory lab = {.found = found, .guest = guest, .cpu = original_machine(guest)};
         close(STDERR_FILENO); /* Unicorn aborts aloud on some nonsense */
         alarm(LAST_RESORT_SECONDS);
-        original_audit_reset(found->work->bench.guest);
+        original_audit_reset(guest);
         plan(&lab, suspects, count);
         run_experiments(&lab, shared);
         _exit(EXIT_SUCCESS);
