@@ -194,7 +194,7 @@ json_t *reel_facts(const reel *film, const story *told)
     return facts;
 }
 
-static char *thinning_text(const thinning *thinned)
+static char *thinning_text(const thinning *thinned, bool compared)
 {
     const char *excess = thinned->over_budget
                              ? " What may not be thinned out makes this page larger than usual."
@@ -205,14 +205,15 @@ static char *thinning_text(const thinning *thinned)
     return format_text(
         "This page holds %s of the cars' %s states: one step in %u, every step within %d of a "
         "car's events, and every step within %d of the first divergence. At other steps, it has "
-        "only each car's place, to 4 mm. Every step was compared all the same.%s",
+        "only each car's place, to 4 mm.%s%s",
         with_commas(thinned->kept).text, with_commas(thinned->total).text, thinned->stride,
-        EVENT_MARGIN, DIVERGENCE_MARGIN, excess);
+        EVENT_MARGIN, DIVERGENCE_MARGIN, compared ? " Every step was compared all the same." : "",
+        excess);
 }
 
-json_t *thinning_facts(const thinning *thinned)
+json_t *thinning_facts(const thinning *thinned, bool compared)
 {
     return json_pack("{s:o, s:o, s:o, s:b, s:o}", "stride", json_count(thinned->stride), "kept",
                      json_count(thinned->kept), "total", json_count(thinned->total), "overBudget",
-                     thinned->over_budget, "text", take_text(thinning_text(thinned)));
+                     thinned->over_budget, "text", take_text(thinning_text(thinned, compared)));
 }

@@ -45,18 +45,24 @@ static void any_table_comes_back(void **state)
 }
 
 /* Without the original, which keeps it quick. */
-static const char *page_within(const char *trace, size_t budget)
+static const char *page_under(const pod_rule_set *rules, const char *trace, size_t budget)
 {
     problem why;
     const subject parts = {.port = port_library_open(NULL, &why)};
     const report_def def = {.parts = &parts,
                             .checks = {.steps = true},
                             .race = {"race", keep_until_exit(duplicate_text(trace)), false},
+                            .rules = rules,
                             .path = scratch_path("page.html"),
                             .budget = budget};
     assert_ok(report_write(&def, keep_until_exit(allocate(1, sizeof(outcome))), &why), why);
     port_library_close(parts.port);
     return def.path;
+}
+
+static const char *page_within(const char *trace, size_t budget)
+{
+    return page_under(NULL, trace, budget);
 }
 
 static size_t size_of(const char *path)
@@ -164,6 +170,15 @@ static void events_and_the_divergence_outrank_the_budget(void **state)
     assert_true(json_is_null(member(facts, "cars.0.differsFrom")));
     assert_true(json_is_true(member(facts, "thinning.overBudget")));
     assert_contains(member_text(facts, "thinning.text"), "larger than usual");
+    assert_contains(member_text(facts, "thinning.text"), "compared");
+}
+
+static void thinning_claims_no_comparison_under_other_rules(void **state)
+{
+    (void)state;
+    json_t *facts = page_facts(page_under(pod_rule_set_at(0), race, 0));
+    assert_true(member_integer(facts, "thinning.stride") > 1);
+    assert_lacks(member_text(facts, "thinning.text"), "compared");
 }
 
 int main(void)
@@ -172,6 +187,7 @@ int main(void)
         cmocka_unit_test(any_table_comes_back),
         cmocka_unit_test(a_page_is_thinned_only_to_fit),
         cmocka_unit_test(events_and_the_divergence_outrank_the_budget),
+        cmocka_unit_test(thinning_claims_no_comparison_under_other_rules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
