@@ -2,6 +2,8 @@
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
 
+#include <string.h>
+
 static const char *healing_port(void)
 {
     return built_path("tests/bisect/healing_port.so");
@@ -37,17 +39,16 @@ static void a_fault_that_heals_is_traced_to_both_sides(void **state)
     assert_contains(member_text(race, "blame.source.file"), "tests/bisect/healing_port.c");
     assert_contains(member_text(race, "blame.source.text"), "the fault");
     assert_true(json_is_null(member(race, "blame.reproducer")));
-    assert_contains(
-        run_podcheck("bisect", shunt_trace(), "--port", healing_port(), "--no-reproducer", "--all")
-            .out,
-        "car2.sound");
 }
 
 static void the_reproducer_is_a_regression_test(void **state)
 {
     (void)state;
     const char *saved = scratch_path("loud.podtrace");
-    assert_status(run_podcheck("bisect", shunt_trace(), "--port", healing_port(), "-o", saved), 1);
+    const run_result result =
+        run_podcheck("bisect", shunt_trace(), "--port", healing_port(), "-o", saved, "--all");
+    assert_status(result, 1);
+    assert_contains(result.out, "car2.sound");
     json_t *race = blamed_race(
         run_podcheck("bisect", saved, "--port", healing_port(), "--no-reproducer", "--json"));
     assert_int_equal(member_integer(race, "single_calls"), 1);
@@ -85,6 +86,19 @@ static void a_recording_that_the_original_leaves_clears_the_port(void **state)
     assert_false(file_exists(scratch_path("none.podtrace")));
 }
 
+static void the_screen_starts_with_the_write_of_the_first_wrong_word(void **state)
+{
+    (void)state;
+    const char *flipped = flipped_trace("flipped.podtrace", shunt_trace(), 9, 1, "position.x");
+    const run_result result = run_podcheck("bisect", flipped, "--no-reproducer");
+    assert_status(result, 1);
+    assert_contains(result.out, "most suspect first:\n  wrote ");
+    const char *row = strstr(result.out, "\n  wrote ") + 1;
+    const char *word = strstr(row, "car1.position.x");
+    assert_non_null(word);
+    assert_true(word < strchr(row, '\n'));
+}
+
 static void a_changed_instruction_is_among_the_suspects(void **state)
 {
     (void)state;
@@ -118,6 +132,7 @@ int main(void)
         cmocka_unit_test(the_reproducer_is_a_regression_test),
         cmocka_unit_test(a_reproducer_replaces_no_input_and_no_other_reproducer),
         cmocka_unit_test(a_recording_that_the_original_leaves_clears_the_port),
+        cmocka_unit_test(the_screen_starts_with_the_write_of_the_first_wrong_word),
         cmocka_unit_test(a_changed_instruction_is_among_the_suspects),
         cmocka_unit_test(a_traced_run_that_ends_differently_is_an_error),
     };

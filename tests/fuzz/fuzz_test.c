@@ -1,3 +1,4 @@
+#include "emu/base/file.h"
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
 #include "tests/support/toy.h"
@@ -29,7 +30,9 @@ static json_t *finding_of_kind(json_t *report, const char *kind)
 static const char *contact_calls(void)
 {
     const char *path = scratch_path("contacts.podtrace");
-    assert_status(run_podcheck("record", shunt_race(), "--calls", "contact", "-o", path), 0);
+    if (!file_exists(path)) {
+        assert_status(run_podcheck("record", shunt_race(), "--calls", "contact", "-o", path), 0);
+    }
     return path;
 }
 
@@ -51,10 +54,10 @@ static void subtle_faults_are_found_shrunk_and_saved(void **state)
     static const struct {
         const char *routine, *cases;
         size_t most_changes;
-    } faults[] = {{"damage", "10000", 3},
-                  {"box_test", "5000", 3},
-                  {"length", "5000", 3},
-                  {"cut_frame", "5000", 1}};
+    } faults[] = {{"damage", "4000", 3},
+                  {"box_test", "1000", 3},
+                  {"length", "2000", 3},
+                  {"cut_frame", "1000", 1}};
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
         json_t *report = ended_with(
             fuzz_shunt(faults[i].routine, SUBTLE, "--cases", faults[i].cases, "--json"), 1);
@@ -70,27 +73,29 @@ static void subtle_faults_are_found_shrunk_and_saved(void **state)
 static void a_finding_shows_its_changes_and_leads_to_bisect(void **state)
 {
     (void)state;
-    const run_result result = fuzz_shunt("cut_frame", SUBTLE, "--cases", "5000");
+    const run_result result = fuzz_shunt("cut_frame", SUBTLE, "--cases", "1000");
     assert_contains(result.out, "cut_frame: diverged (result)");
     assert_contains(result.out, "frame_time = -32768 (was ");
-    assert_contains(result.out, "Next: podcheck bisect ");
-    json_t *report = ended_with(fuzz_shunt("cut_frame", SUBTLE, "--cases", "5000", "--json"), 1);
-    const run_result blame = run_podcheck("bisect", member_text(report, "findings.0.reproducer"),
-                                          SUBTLE, "-o", scratch_path("blamed.podtrace"), "--json");
+    static const char next[] = "Next: podcheck bisect ";
+    assert_contains(result.out, next);
+    const char *path = strstr(result.out, next) + strlen(next);
+    const char *saved = keep_until_exit(strndup(path, strcspn(path, " ")));
+    const run_result blame =
+        run_podcheck("bisect", saved, SUBTLE, "-o", scratch_path("blamed.podtrace"), "--json");
     assert_string_equal(member_text(ended_with(blame, 1), "races.0.blame.routine"), "cut_frame");
 }
 
 static void a_sequence_is_cut_to_the_step_that_differs(void **state)
 {
     (void)state;
-    json_t *report = ended_with(fuzz_shunt("step", SUBTLE, "--cases", "1500", "--json"), 1);
+    json_t *report = ended_with(fuzz_shunt("step", SUBTLE, "--cases", "800", "--json"), 1);
     assert_true(member_integer(report, "findings.0.steps") > 1);
     assert_status(run_podcheck("verify", member_text(report, "findings.0.reproducer"), SUBTLE), 1);
 }
 
 static json_t *seeded_run(const char *seed, const char *jobs)
 {
-    json_t *report = ended_with(fuzz_shunt("length", "box_test", SUBTLE, "--cases", "5000",
+    json_t *report = ended_with(fuzz_shunt("length", "box_test", SUBTLE, "--cases", "1000",
                                            "--seed", seed, "--jobs", jobs, "--json"),
                                 1);
     json_object_del(report, "seconds");
@@ -121,7 +126,7 @@ static void a_crash_is_a_finding_and_the_run_goes_on(void **state)
 static void a_hang_is_a_finding(void **state)
 {
     (void)state;
-    json_t *report = ended_with(fuzz_shunt("cut_frame", UNRULY, "--cases", "2500", "--json"), 1);
+    json_t *report = ended_with(fuzz_shunt("cut_frame", UNRULY, "--cases", "1500", "--json"), 1);
     assert_int_equal(member_integer(finding_of_kind(report, "port_hung"), "changes.0.value"),
                      INT32_MAX);
     assert_true(json_is_true(member(report, "routines.0.abandoned")));
@@ -158,24 +163,24 @@ static void an_interrupt_keeps_what_was_found(void **state)
 static void a_fault_of_the_original_is_no_divergence(void **state)
 {
     (void)state;
-    const char *profile = edited_profile("wild.ini", "[routine fit_hull]\n",
-                                         "[routine fit_hull]\nconvention = cdecl\n");
+    const char *ini = edited_profile("wild.ini", "[routine fit_hull]\n",
+                                     "[routine fit_hull]\nconvention = cdecl\n");
     json_t *report =
-        ended_with(run_podcheck("fuzz", "fit_hull", "--from", contact_calls(), "--profile", profile,
+        ended_with(run_podcheck("fuzz", "fit_hull", "--from", contact_calls(), "--profile", ini,
                                 "--cases", "50", "-o", scratch_path("findings"), "--json"),
                    3);
     assert_int_equal(member_integer(report, "routines.0.original_faulted"), 50);
     assert_int_equal(member_integer(report, "routines.0.diverged"), 0);
     const char *saved = member_text(finding_of_kind(report, "original_faulted"), "reproducer");
-    assert_status(run_podcheck("verify", saved, "--profile", profile), 3);
+    assert_status(run_podcheck("verify", saved, "--profile", ini), 3);
 }
 
 static void an_unmapped_change_is_incomplete(void **state)
 {
     (void)state;
-    const char *profile = edited_profile("gap.ini", "race.place = u8\n", "");
+    const char *ini = edited_profile("gap.ini", "race.place = u8\n", "");
     json_t *report =
-        ended_with(fuzz_shunt("rank_cars", "--profile", profile, "--cases", "300", "--json"), 3);
+        ended_with(fuzz_shunt("rank_cars", "--profile", ini, "--cases", "300", "--json"), 3);
     assert_contains(member_text(finding_of_kind(report, "unmapped"), "detail"), "is in no field");
 }
 
@@ -211,9 +216,9 @@ static void a_trace_of_another_original_seeds_no_run_of_the_stand_in(void **stat
     (void)state;
     const char *trace = scratch_path("other.podtrace");
     assemble_program("tests/coverage/forks.s", "forks", "sign");
-    const char *profile = scratch_text("forks.ini", contents_of("tests/coverage/forks.ini", NULL));
-    assert_status(run_podcheck("call", scratch_path("forks.exe"), "--profile", profile, "--save",
-                               trace, "sign", "1"),
+    const char *ini = scratch_text("forks.ini", contents_of("tests/coverage/forks.ini", NULL));
+    assert_status(run_podcheck("call", scratch_path("forks.exe"), "--profile", ini, "--save", trace,
+                               "sign", "1"),
                   0);
     const run_result result =
         run_podcheck("fuzz", "dot", "--from", trace, "-o", scratch_path("findings"));

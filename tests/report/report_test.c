@@ -98,7 +98,7 @@ static void single_calls_have_a_blame_and_no_race(void **state)
 {
     (void)state;
     const char *call = scratch_path("call.podtrace");
-    assert_status(run_podcheck("bisect", shunt_trace(), "--port", healing_port(), "-o", call), 1);
+    assert_status(run_podcheck("record", shunt_race(), "--calls", "contact", "-o", call), 0);
     json_t *facts =
         facts_after(run_podcheck("report", call, "--port", healing_port(), "-o", page()), 1);
     assert_int_equal(json_array_size(member(facts, "sides")), 0);
