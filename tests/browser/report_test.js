@@ -101,6 +101,14 @@ describe("the report", () => {
             assert.match(await read(page, "#words-note"), /Shown: (\d+) of \1\./);
         }));
 
+    it("speaks of a write only if it lists one", () =>
+        withPage(diverging, "", async (page) => {
+            assert.match(await read(page, "#divergence"), /The write, then the rest/);
+            const branch = `{role: "decided", address: 0, place: "", text: "je", values: ""}`;
+            const caption = await page.evaluate(`disassemblyBlock({instructions: [${branch}]})[2].textContent`);
+            assert.equal(caption, "Most suspect first.");
+        }));
+
     it("filters the words, and plots the one that is clicked", () =>
         withPage(matching, "", async (page) => {
             const before = await read(page, "#plot");

@@ -95,11 +95,12 @@ function disassemblyBlock({ instructions, instructions_left_out: leftOut }) {
         cells: [role, formatHex(address), place, text, values, touches ?? ""],
         marked: role === "wrote",
     }));
+    const order = write.length > 0 ? "The write, then the rest, most suspect first." : "Most suspect first.";
     const more = leftOut > 0 ? ` ${formatCount(leftOut)} more are left out.` : "";
     return [
         make("h2", "", "In the original"),
         makeTable(["role", "address", "place", "instruction", "values", "touches"], rows),
-        make("p", "quiet", `The write, then the rest, most suspect first.${more}`),
+        make("p", "quiet", `${order}${more}`),
     ];
 }
 
