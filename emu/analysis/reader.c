@@ -1,8 +1,8 @@
 /* From Capstone's description of an instruction to ours. */
 #include "emu/analysis/stages.h"
 #include "emu/base/memory.h"
+#include "emu/disasm/engine.h"
 
-#include <capstone.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,14 +21,9 @@ struct code_reader {
     uint32_t table;
 };
 
-code_reader *code_reader_open(const pe_image *image, problem *why)
+code_reader *code_reader_open(const pe_image *image)
 {
-    csh handle = 0;
-    if (cs_open(CS_ARCH_X86, CS_MODE_32, &handle) != CS_ERR_OK) {
-        problem_set(why, "this Capstone library was built without x86");
-        return NULL;
-    }
-    cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
+    const csh handle = disasm_open_engine();
     code_reader *reader = allocate(1, sizeof *reader);
     *reader = (code_reader){.image = image, .handle = handle, .current = cs_malloc(handle)};
     return reader;

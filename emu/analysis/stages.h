@@ -6,7 +6,7 @@
 
 typedef struct code_reader code_reader;
 
-code_reader *code_reader_open(const pe_image *image, problem *why);
+code_reader *code_reader_open(const pe_image *image);
 void code_reader_close(code_reader *reader);
 
 /* False outside the code, and for bytes that are no instruction. A switch may be spread over

@@ -1,6 +1,7 @@
 #include "emu/disasm/disasm.h"
 
-#include <capstone.h>
+#include "emu/disasm/engine.h"
+
 #include <stdio.h>
 
 static bool decode(csh handle, const uint8_t *code, size_t size, instruction *decoded)
@@ -22,13 +23,11 @@ bool disasm_one(const uint8_t *code, size_t size, uint32_t address, instruction 
     if (size == 0) {
         return false;
     }
-    csh handle = 0;
-    if (cs_open(CS_ARCH_X86, CS_MODE_32, &handle) == CS_ERR_OK) {
-        const bool valid = decode(handle, code, size, decoded);
-        cs_close(&handle);
-        if (valid) {
-            return true;
-        }
+    csh handle = disasm_open_engine();
+    const bool valid = decode(handle, code, size, decoded);
+    cs_close(&handle);
+    if (valid) {
+        return true;
     }
     decoded->size = 1;
     snprintf(decoded->text, sizeof decoded->text, "db 0x%02x", code[0]);

@@ -1,8 +1,7 @@
 #include "emu/instrument/detour.h"
 
 #include "emu/base/bytes.h"
-
-#include <capstone.h>
+#include "emu/disasm/engine.h"
 
 enum {
     OPCODE_SHORT_JUMP = 0xEB,
@@ -25,10 +24,8 @@ static sweep sweep_open(const pe_image *image, uint32_t rva)
     sweep code = {.address = image->base + rva};
     uint32_t available = 0;
     code.bytes = pe_bytes_at(image, rva, &available);
-    if (cs_open(CS_ARCH_X86, CS_MODE_32, &code.handle) == CS_ERR_OK) {
-        cs_option(code.handle, CS_OPT_DETAIL, CS_OPT_ON);
-        code.decoded = cs_malloc(code.handle);
-    }
+    code.handle = disasm_open_engine();
+    code.decoded = cs_malloc(code.handle);
     code.left = code.bytes && code.decoded ? available : 0;
     return code;
 }

@@ -1,8 +1,8 @@
 #include "tests/mutants/standin/change.h"
 
 #include "emu/base/memory.h"
+#include "emu/disasm/engine.h"
 
-#include <capstone.h>
 #include <string.h>
 
 const char *const change_names[CHANGE_KINDS] = {
@@ -202,12 +202,10 @@ static bool draw_change(const cs_insn *decoded, rng *dice, change *made)
 
 bool change_instruction(const uint8_t *code, size_t size, uint32_t address, rng *dice, change *made)
 {
-    csh handle = 0;
-    if (!disasm_one(code, size, address, &made->before) ||
-        cs_open(CS_ARCH_X86, CS_MODE_32, &handle) != CS_ERR_OK) {
+    if (!disasm_one(code, size, address, &made->before)) {
         return false;
     }
-    cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
+    csh handle = disasm_open_engine();
     cs_insn *decoded = NULL;
     const size_t count = cs_disasm(handle, code, size, address, 1, &decoded);
     const bool changed = count == 1 && draw_change(decoded, dice, made);
