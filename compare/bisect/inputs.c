@@ -43,8 +43,8 @@ static void keep(blame *result, const stretch *done)
         snprintf(car, sizeof car, " of car %d", done->name.car);
     }
     snprintf(result->inputs[result->input_count - 1], sizeof result->inputs[0],
-             "%s%s: %u bytes in 0x%X-0x%X", done->name.text, car, done->bytes, done->first,
-             done->last);
+             "%s%s: %s in 0x%X-0x%X", done->name.text, car, counted(done->bytes, "byte").text,
+             done->first, done->last);
 }
 
 void list_unrecorded_inputs(const culprit *found)

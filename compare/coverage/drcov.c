@@ -3,8 +3,10 @@
 #include "emu/base/bytes.h"
 #include "emu/base/file.h"
 #include "emu/base/path.h"
+#include "emu/base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     ENTRY_BYTES = 8 /* offset in the module (32 bits), size (16), module (16) */
@@ -40,11 +42,9 @@ static void add_block(const coverage *found, const code_block *block, buffer *en
 /* Readers find the module by its file's name, and part the columns at commas. */
 static char *module_name(const char *path)
 {
-    char *name = duplicate_text(path_name(path));
-    for (char *at = name; *at != '\0'; at++) {
-        if (*at == ',' || (unsigned char)*at < ' ') {
-            *at = '_';
-        }
+    char *name = text_mask_controls(duplicate_text(path_name(path)), '_', "");
+    for (char *comma = strchr(name, ','); comma != NULL; comma = strchr(comma, ',')) {
+        *comma = '_';
     }
     return name;
 }

@@ -80,10 +80,10 @@ void print_fuzz_summary(const campaign *run)
         cases += in->run;
     }
     const results names = {.parts = run->parts};
-    printf("\n%s: %s cases in %.1f s%s, seed %" PRIu64 ", %zu finding%s (original: %s)\n",
-           verdict_names[campaign_verdict(run)], with_commas(cases).text, run->seconds,
-           run->interrupted ? " (interrupted)" : "", run->seed, run->finding_count,
-           run->finding_count == 1 ? "" : "s", results_original_name(&names));
+    printf("\n%s: %s in %.1f s%s, seed %" PRIu64 ", %s (original: %s)\n",
+           verdict_names[campaign_verdict(run)], counted(cases, "case").text, run->seconds,
+           run->interrupted ? " (interrupted)" : "", run->seed,
+           counted(run->finding_count, "finding").text, results_original_name(&names));
     print_caveats(stdout, &names);
 }
 

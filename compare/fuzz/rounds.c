@@ -147,8 +147,8 @@ static void tick(void *user)
             *stop = true;
         }
     }
-    char *label =
-        format_text("%s cases, %zu findings", with_commas(cases).text, run->finding_count);
+    char *label = format_text("%s, %s", counted(cases, "case").text,
+                              counted(run->finding_count, "finding").text);
     progress_show(done < 1 ? done : 1, label);
     free(label);
 }

@@ -50,13 +50,9 @@ static void copy_printable(char *to, size_t size, const char *text)
     while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80) {
         length--;
     }
-    for (size_t i = 0; i < length; i++) {
-        to[i] = text[i];
-        if ((unsigned char)text[i] < ' ' || text[i] == '\x7F') {
-            to[i] = ' ';
-        }
-    }
+    memcpy(to, text, length);
     to[length] = '\0';
+    text_mask_controls(to, ' ', "");
 }
 
 static void read_line(const char *path, source_line *line)

@@ -1,5 +1,6 @@
 #include "emu/base/memory.h"
 #include "emu/disasm/disasm.h"
+#include "emu/disasm/engine.h"
 #include "emu/flow/rules.h"
 #include "emu/machine/inspect.h"
 
@@ -193,8 +194,7 @@ decoder *decoder_open(const machine *guest)
 {
     decoder *code = allocate(1, sizeof *code);
     code->guest = guest;
-    cs_open(CS_ARCH_X86, CS_MODE_32, &code->capstone);
-    cs_option(code->capstone, CS_OPT_DETAIL, CS_OPT_ON);
+    code->capstone = disasm_open_engine();
     return code;
 }
 

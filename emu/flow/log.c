@@ -70,7 +70,7 @@ static void on_instruction(machine *guest, void *user, uint32_t address, uint32_
     }
     const effects *does = decoder_at(log->code, address);
     const bool transfers = does->kind >= DOES_BRANCH;
-    snapshot now = {{0}};
+    register_snapshot now = {{0}};
     for (guest_register i = 0; i < GUEST_REGISTER_COUNT; i++) {
         if (transfers || (does->addressing & CELLS_OF(i))) {
             now.registers[i] = machine_register(guest, i);

@@ -21,14 +21,15 @@ typedef struct {
 
 typedef struct {
     uint32_t registers[GUEST_REGISTER_COUNT];
-} snapshot;
+} register_snapshot;
 
 struct flow {
     machine *guest;
     decoder *code;
     event *events;
     size_t count;
-    snapshot *snapshots; /* before the instruction; with the result in EAX if it was served */
+    register_snapshot
+        *snapshots; /* before the instruction; with the result in EAX if it was served */
     size_t snapshot_count;
     bool running, overflowed;
 };

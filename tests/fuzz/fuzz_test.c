@@ -1,4 +1,5 @@
 #include "emu/base/file.h"
+#include "emu/base/memory.h"
 #include "tests/support/harness.h"
 #include "tests/support/scratch.h"
 #include "tests/support/toy.h"
@@ -58,7 +59,7 @@ static void subtle_faults_are_found_shrunk_and_saved(void **state)
                   {"box_test", "1000", 3},
                   {"length", "2000", 3},
                   {"cut_frame", "1000", 1}};
-    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
         json_t *report = ended_with(
             fuzz_shunt(faults[i].routine, SUBTLE, "--cases", faults[i].cases, "--json"), 1);
         assert_int_equal(json_array_size(member(report, "findings")), 1);

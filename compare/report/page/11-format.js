@@ -9,6 +9,9 @@ const countFormat = new Intl.NumberFormat("en");
 /** @type {(count: number) => string} */
 const formatCount = (count) => countFormat.format(count);
 
+/** @type {(count: number, noun: string) => string} */
+const counted = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
 /** @type {(word: number) => string} */
 const formatHex = (word) => `0x${(word >>> 0).toString(16).toUpperCase().padStart(8, "0")}`;
 

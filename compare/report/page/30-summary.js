@@ -18,7 +18,7 @@ function showVerdict(report, verdict) {
     const { divergence, compared } = report;
     const place = divergence === null ? "" : ` at ${divergencePlace(divergence)}`;
     const titles = { match: "✓ Match", diverged: `≠ Diverged${place}`, incomplete: "! Incomplete" };
-    const extent = report.steps > 0 ? `${formatCount(report.steps)} steps` : "single calls, and no race to show";
+    const extent = report.steps > 0 ? counted(report.steps, "step") : "single calls, and no race to show";
     document.title = `${report.name}: ${verdict} (original: ${report.original})`;
     byId("summary", HTMLElement).classList.add(verdict);
     setText("verdict", titles[verdict]);
@@ -26,7 +26,7 @@ function showVerdict(report, verdict) {
     setText(
         "subject",
         `${report.name} · port: ${report.port} · ${extent} · ` +
-            `${formatCount(compared.words)} words and ${formatCount(compared.calls)} calls compared`,
+            `${counted(compared.words, "word")} and ${counted(compared.calls, "call")} compared`,
     );
 }
 
@@ -36,7 +36,7 @@ function showNoVerdict({ name, rules, steps, ghosts }) {
     document.title = `${name}: ${title}`;
     setText("verdict", title);
     setText("original", "no original, so nothing is compared");
-    setText("subject", `${name} · ${ghosts ? `runs: ${ghosts.length}` : `${formatCount(steps)} steps`}`);
+    setText("subject", `${name} · ${ghosts ? `runs: ${ghosts.length}` : counted(steps, "step")}`);
 }
 
 /** @param {RaceReport} report */
