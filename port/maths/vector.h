@@ -29,10 +29,15 @@ static inline pod_fixed low_word(double value)
     return wrap((uint32_t)bits);
 }
 
-/* Rounded once, as a product of doubles is, but with nothing for a compiler to fuse. */
+/* Both ways round once, to the same double. The first is quicker, but only the second leaves a
+ * compiler nothing to fuse, and an x86 cannot fuse without AVX. */
 static inline double product(pod_fixed a, pod_fixed b)
 {
+#if defined(__SSE2_MATH__) && !defined(__AVX__)
+    return (double)a * b;
+#else
     return (double)((int64_t)a * b);
+#endif
 }
 
 static inline pod_vec vec_add(pod_vec a, pod_vec b)

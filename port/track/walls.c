@@ -15,14 +15,14 @@ static bool between(pod_fixed value, pod_fixed low, pod_fixed high, pod_fixed ma
     return sub(low, margin) <= value && value <= add(high, margin);
 }
 
-static bool within(const pod_wall *wall, pod_vec point, pod_fixed margin)
+static inline bool within(const pod_wall *wall, pod_vec point, pod_fixed margin)
 {
     return between(point.x, wall->low.x, wall->high.x, margin) &&
            between(point.y, wall->low.y, wall->high.y, margin) &&
            between(point.z, wall->low.z, wall->high.z, margin);
 }
 
-static side side_of(const pod_wall *wall, const pod_car *car)
+static inline side side_of(const pod_wall *wall, const pod_car *car)
 {
     const pod_vec to_anchor = vec_sub(car->anchor, wall->corner[0]);
     const pod_vec to_centre = vec_sub(car->position, wall->corner[0]);
@@ -31,7 +31,7 @@ static side side_of(const pod_wall *wall, const pod_car *car)
 }
 
 /* Where the car's centre went through the plane, or else the plane's point nearest to it. */
-static pod_vec meeting_point(const pod_car *car, const side *facing)
+static inline pod_vec meeting_point(const pod_car *car, const side *facing)
 {
     if (facing->distance >= 0) {
         return retreat(car->position, facing->normal, facing->distance);
@@ -76,11 +76,11 @@ static bool meet_wall(const pod_sim *sim, pod_car *car, const pod_wall *wall)
         return false;
     }
     const side facing = side_of(wall, car);
-    const pod_fixed room = reach(&car->axes, car->hull.half, facing.normal);
-    if (facing.distance >= room) {
+    if (!within(wall, meeting_point(car, &facing), sim->rules->wall_margin)) {
         return false;
     }
-    if (!within(wall, meeting_point(car, &facing), sim->rules->wall_margin)) {
+    const pod_fixed room = reach(&car->axes, car->hull.half, facing.normal);
+    if (facing.distance >= room) {
         return false;
     }
     car->position = advance(car->position, facing.normal, sub(room, facing.distance));
