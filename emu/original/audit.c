@@ -273,14 +273,19 @@ static void check_word(stray_list *found, const audit_area *area, uint32_t offse
     memcpy(area->baseline + offset, area->now + offset, smaller(4, area->size - offset));
 }
 
+/* Unicorn 2.0.1 never unmarks a written page, so most of its spans are as they were. */
 static void check_span(stray_list *found, audit_span span)
 {
+    const audit_area *area = span.area;
+    if (memcmp(area->now + span.start, area->baseline + span.start, span.end - span.start) == 0) {
+        return;
+    }
     for (uint32_t block = span.start; block < span.end; block += BLOCK_BYTES) {
-        if (span.area->size - block >= BLOCK_BYTES && !block_changed(span.area, block)) {
+        if (area->size - block >= BLOCK_BYTES && !block_changed(area, block)) {
             continue;
         }
         for (uint32_t at = block; at < smaller(span.end, block + BLOCK_BYTES); at += 4) {
-            check_word(found, span.area, at);
+            check_word(found, area, at);
         }
     }
 }
