@@ -8,6 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(bytes, size) ((void)(bytes), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(bytes, size) ((void)(bytes), (void)(size))
+#endif
+
+enum {
+    GUARD_BYTES = 256
+};
+
 _Noreturn void out_of_memory(void)
 {
     give_up("out of memory");
@@ -47,6 +58,15 @@ char *format_text(const char *format, ...)
     return checked(length < 0 ? NULL : text);
 }
 
+/* Lets AddressSanitizer see an overrun that stays within the spare room after new bytes. */
+static uint8_t *hand_out(uint8_t *bytes, size_t size, size_t spare)
+{
+    const size_t guarded = spare < GUARD_BYTES ? spare : GUARD_BYTES;
+    ASAN_UNPOISON_MEMORY_REGION(bytes, size);
+    ASAN_POISON_MEMORY_REGION(bytes + size, guarded);
+    return bytes;
+}
+
 void *grow_array(void *items, size_t count, size_t size)
 {
     /* The capacity is always a power of two, so it need not be stored. */
@@ -54,7 +74,8 @@ void *grow_array(void *items, size_t count, size_t size)
     if (is_full) {
         items = checked(reallocarray(items, count ? 2 * count : 1, size));
     }
-    memset((uint8_t *)items + count * size, 0, size);
+    const bool has_spare = ((count + 1) & count) != 0;
+    memset(hand_out((uint8_t *)items + count * size, size, has_spare ? size : 0), 0, size);
     return items;
 }
 
@@ -70,7 +91,7 @@ static uint8_t *extend_unset(buffer *to, size_t size)
         to->bytes = checked(realloc(to->bytes, to->capacity));
     }
     to->size = needed;
-    return to->bytes + needed - size;
+    return hand_out(to->bytes + needed - size, size, to->capacity - needed);
 }
 
 uint8_t *buffer_extend(buffer *to, size_t size)
