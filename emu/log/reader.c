@@ -48,6 +48,13 @@ static bool end_early(log_reader *log, const char *cause)
                 with_commas(log->offset).text);
 }
 
+static bool pass_limit(log_reader *log, int limit, const char *unit)
+{
+    char cause[80];
+    snprintf(cause, sizeof cause, "is damaged, or passes the limit of %d %s,", limit, unit);
+    return end_early(log, cause);
+}
+
 static bool read_record(log_reader *log)
 {
     uint8_t head[8];
@@ -59,19 +66,20 @@ static bool read_record(log_reader *log)
     }
     const uint32_t size = load_u32(head + 4);
     if (size > LOG_MAX_PAYLOAD) {
-        return end_early(log, "is damaged");
+        return pass_limit(log, LOG_MAX_PAYLOAD >> 20, "MiB in a record");
     }
     log->payload.size = 0;
-    uint8_t *bytes = buffer_extend(&log->payload, size + 4);
-    if (fread(bytes, 1, size + 4, log->file) < size + 4) {
+    uint8_t *bytes = buffer_extend(&log->payload, size);
+    uint8_t checksum[4];
+    if (fread(bytes, 1, size, log->file) < size ||
+        fread(checksum, sizeof checksum, 1, log->file) < 1) {
         return end_early(log, "is cut short");
     }
-    if (crc32(crc32(0, head, sizeof head), bytes, size) != load_u32(bytes + size) ||
+    if (crc32(crc32(0, head, sizeof head), bytes, size) != load_u32(checksum) ||
         load_u32(head) == 0) {
         return end_early(log, "is damaged");
     }
-    log->payload.size = size;
-    log->next_offset += sizeof head + size + 4;
+    log->next_offset += sizeof head + size + sizeof checksum;
     log->kind = load_u32(head);
     return true;
 }
@@ -160,9 +168,12 @@ static bool parse_event(log_reader *log)
     event->control_word = take_word(&from);
     event->eax = take_word(&from);
     event->argument_count = take_word(&from);
-    if (log->kind < LOG_ENTRY || log->kind > LOG_STUB || event->depth >= LOG_MAX_DEPTH ||
+    if (log->kind < LOG_ENTRY || log->kind > LOG_STUB ||
         event->argument_count > LOG_MAX_ARGUMENTS) {
-        return false;
+        return end_early(log, "is damaged");
+    }
+    if (event->depth >= LOG_MAX_DEPTH) {
+        return pass_limit(log, LOG_MAX_DEPTH, "nested calls");
     }
     for (uint32_t i = 0; i < event->argument_count; i++) {
         event->arguments[i] = take_block(&from, true);
@@ -173,7 +184,7 @@ static bool parse_event(log_reader *log)
     while (from.left > 0 && !from.overrun) {
         *APPEND(event->blocks, event->block_count) = take_block(&from, false);
     }
-    return !from.overrun;
+    return !from.overrun || end_early(log, "is damaged");
 }
 
 const log_event *log_next(log_reader *log)
@@ -182,5 +193,5 @@ const log_event *log_next(log_reader *log)
         return NULL;
     }
     log->delivered = true;
-    return parse_event(log) || end_early(log, "is damaged") ? &log->event : NULL;
+    return parse_event(log) ? &log->event : NULL;
 }

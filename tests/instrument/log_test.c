@@ -131,6 +131,30 @@ static void a_log_verifies_from_its_snapshot(void **state)
     assert_status(run_podcheck("verify", scratch_path("a.podtrace")), 0);
 }
 
+/* The warning of an import whose log ends in one more record. */
+static const char *warning_after(const uint32_t *record, size_t size)
+{
+    size_t whole = 0;
+    const char *bytes = contents_of(whole_log(), &whole);
+    buffer file = {0};
+    buffer_add(&file, bytes, whole);
+    buffer_add(&file, record, size);
+    buffer_add_u32(&file, (uint32_t)crc32_z(0, file.bytes + whole, size));
+    json_t *report = printed_json(import(scratch_write("over.podlog", file.bytes, file.size)));
+    buffer_free(&file);
+    assert_int_equal(member_integer(report, "steps"), LOGGED_STEPS);
+    return member_text(report, "warnings.0");
+}
+
+static void a_limit_is_named_and_the_steps_before_it_are_kept(void **state)
+{
+    (void)state;
+    const uint32_t large[] = {LOG_ENTRY, LOG_MAX_PAYLOAD + 1};
+    const uint32_t deep[] = {LOG_ENTRY, 20, 0, LOG_MAX_DEPTH, 0, 0, 0};
+    assert_contains(warning_after(large, sizeof large), "limit of 32 MiB");
+    assert_contains(warning_after(deep, sizeof deep), "limit of 256 nested calls");
+}
+
 static void whole_steps_survive_a_cut_or_a_flipped_bit(void **state)
 {
     (void)state;
@@ -236,6 +260,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_log_verifies_from_its_snapshot),
+        cmocka_unit_test(a_limit_is_named_and_the_steps_before_it_are_kept),
         cmocka_unit_test(whole_steps_survive_a_cut_or_a_flipped_bit),
         cmocka_unit_test(steps_survive_a_record_beyond_the_limits),
         cmocka_unit_test(a_full_disk_leaves_the_trace_and_its_snapshot),
