@@ -144,7 +144,7 @@ static void other_files_are_told_what_they_are(void **state)
     assert_contains(error.text, "not a POD vehicle or circuit");
     assert_false(
         pod_file_identify(&(pod_file){text, POD_MAX_FILE_BYTES + 4U, 4}, &container, &error));
-    assert_contains(error.text, "limit of 256 MiB");
+    assert_contains(error.text, "limit of 128 MiB");
 
     draft sample = draft_open("bare.bl4");
     pod_file file = draft_encode(&sample);

@@ -29,7 +29,7 @@ static void huge_files(void **unused)
     assert_refused("limit of 268,435,456", "verify", trace, "--image", image);
     assert_refused("limit of 3,221,225,472", "snapshot", "info",
                    huge("a.podsnap", FIXTURE("memory.podsnap")));
-    assert_refused("limit of 268,435,456", "inspect",
+    assert_refused("limit of 134,217,728", "inspect",
                    huge("a.bl4", "tests/files/samples/DATA/BINARY/CIRCUITS/bare.bl4"));
     assert_refused("its end is damaged", "verify", huge("a.podtrace", trace));
     const run_result ghost = run_limited(

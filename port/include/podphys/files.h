@@ -7,7 +7,7 @@
 #include "podphys/level.h"
 
 enum {
-    POD_MAX_FILE_BYTES = 256 << 20,
+    POD_MAX_FILE_BYTES = 128 << 20,
     POD_NAME_SIZE = 768, /* 255 characters of Windows-1252, as UTF-8 */
     POD_MAX_WARNINGS = 32,
 };
