@@ -1,6 +1,6 @@
 #!/bin/bash
-# Installs what is missing from each group: build, test, lint, package, install, unicorn, wine,
-# browser.
+# Installs what is missing from each group: build, test, lint, fuzz, package, install, unicorn,
+# wine, browser.
 # Usage: deps.sh [--list] GROUP...     --list only names the missing packages.
 set -euo pipefail
 
@@ -27,6 +27,7 @@ readonly needs=(
     "lint  clang-format    program clang-format"
     "lint  clang-tidy      program clang-tidy"
     "lint  shellcheck      program shellcheck"
+    "fuzz  libclang-rt-dev runtime libclang_rt.fuzzer-$HOSTTYPE.a"
     "package dpkg-dev      program dpkg-shlibdeps"
     "install git           program git"
     "install groff-base    program groff"
@@ -43,6 +44,7 @@ is_present() {
     case $1 in
     program) command -v "$2" >/dev/null ;;
     library) "$pkg_config" --exists "$2" 2>/dev/null ;;
+    runtime) [[ -e $(clang --print-file-name="$2" 2>/dev/null) ]] ;;
     file) [[ -e $2 ]] ;;
     esac
 }

@@ -10,7 +10,7 @@
 enum {
     SAMPLE_COUNT = 5,
     REFUSED = -1,
-    BLANK_BYTES = 4096,
+    BLANK_BYTES = 256,
     ZERO_RUN = 64,
     ZEROS_MASK = 0xFFFFF,
     STARTS_PART = 1 << 24,

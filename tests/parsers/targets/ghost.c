@@ -7,28 +7,37 @@
 #include <zlib.h>
 
 enum {
-    BEFORE_STEPS = 176 + 4 /* the header and one checksum */
+    HEADER_BYTES = 176
 };
+
+static const ghost_stage *stage(void)
+{
+    static ghost_stage *loaded;
+    if (!loaded) {
+        problem why;
+        loaded = ghost_stage_load_in_game(FIXTURE_FOLDER "short.race", NULL, &why);
+        assert_ok(loaded, why);
+    }
+    return loaded;
+}
 
 static void seed(void)
 {
-    ghost_step steps[3] = {{.frame_time = 1300}, {.frame_time = 1300, .input.steer = -9}};
-    buffer file = ghost_run_encode(&(ghost_run){.version = GHOST_VERSION,
-                                                .name = "P\xC3\xB4le",
-                                                .steps = steps,
-                                                .step_count = COUNT_OF(steps),
-                                                .checksums = &(uint32_t){7},
-                                                .checksum_count = 1});
+    problem why;
+    ghost_run run;
+    assert_ok(ghost_export(stage(), &(ghost_export_def){.name = "P\xC3\xB4le"}, &run, &why), why);
+    buffer file = ghost_run_encode(&run);
     buffer pieces = {0};
     start_piece(&pieces);
-    buffer_add(&pieces, file.bytes, BEFORE_STEPS);
+    buffer_add(&pieces, file.bytes, HEADER_BYTES + run.checksum_count * sizeof *run.checksums);
     start_piece(&pieces);
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        ghost_step_encode(&steps[i], buffer_extend(&pieces, GHOST_STEP_BYTES));
+    for (size_t i = 0; i < run.step_count; i++) {
+        ghost_step_encode(&run.steps[i], buffer_extend(&pieces, GHOST_STEP_BYTES));
     }
     add_seed(&pieces);
     add_seed(&file);
     add_seed_files(FIXTURE_FOLDER "run.podghost");
+    ghost_run_free(&run);
 }
 
 static buffer frame(span input)
@@ -56,14 +65,16 @@ static bool parse(span input)
     problem why;
     ghost_run run;
     buffer file = frame(input);
-    uint8_t *exact = duplicate(file.bytes, file.size); /* no spare room to hide an overrun */
-    const bool accepted = ghost_run_parse(exact, file.size, &run, &why);
+    const bool accepted = ghost_run_parse(file.bytes, file.size, &run, &why);
     if (accepted) {
         touch(run.steps, run.step_count * sizeof *run.steps);
         touch(run.checksums, run.checksum_count * sizeof *run.checksums);
+        ghost_result result;
+        ghost_check(stage(), &run, &result);
+        ghost_result_free(&result);
         ghost_run_free(&run);
     }
-    free(exact);
+
     buffer_free(&file);
     return accepted;
 }

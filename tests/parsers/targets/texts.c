@@ -1,5 +1,6 @@
-/* The files that people write: profiles, symbol lists and races. */
+/* The files that people write: profiles, symbol lists, clue files and races. */
 #include "compare/race/race.h"
+#include "compare/scan/clues.h"
 #include "emu/profile/profile.h"
 #include "tests/files/writer.h"
 #include "tests/parsers/targets/target.h"
@@ -80,6 +81,21 @@ static bool parse_symbols(span input)
     return accepted;
 }
 
+static void seed_clues(void)
+{
+    add_seed_files("emu/profiles/clues.ini");
+    add_seed_files(FIXTURE_FOLDER "clues.ini");
+}
+
+static bool parse_clues(span input)
+{
+    problem why;
+    clue_book book;
+    const bool accepted = clues_read(as_file(input.bytes, input.size), &book, &why);
+    clues_free(&book);
+    return accepted;
+}
+
 static void seed_race(void)
 {
     add_seed_files("traces/*.race");
@@ -105,4 +121,5 @@ static bool parse_race(span input)
 
 const target profile_target = {"profile", seed_profile, parse_profile};
 const target symbols_target = {"symbols", seed_symbols, parse_symbols};
+const target clues_target = {"clues", seed_clues, parse_clues};
 const target race_target = {"race", seed_race, parse_race};
