@@ -8,7 +8,7 @@ flags=(-std=c11 -ffp-contract=off -pipe -I"$PWD" -I"$PWD/port/include")
 read -ra link_flags <<<"${CFLAGS:-} ${LDFLAGS:-} $(pkg-config --libs inih) -lm"
 
 # One unit for each folder of the physics takes far less time than one for each file.
-for folder in port/{car,collision,damage,level,maths,race,track,world}/; do
+for folder in port/{car,collision,damage,error,level,maths,race,track,world}/; do
     find "$folder" -name '*.c' -printf '#include "%p"\n' >"$scratch/$(basename "$folder").c"
 done
 

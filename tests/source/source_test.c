@@ -108,8 +108,9 @@ static void so_is_a_library_that_stands_alone(void **state)
     (void)state;
     check_physics(compile("alone.so",
                           "-O0 -g tests/port_table/standalone.c compare/port/builtin/*.c "
-                          "port/car/*.c port/collision/*.c port/damage/*.c port/level/*.c "
-                          "port/maths/*.c port/race/*.c port/track/*.c port/world/*.c"));
+                          "port/car/*.c port/collision/*.c port/damage/*.c port/error/*.c "
+                          "port/level/*.c port/maths/*.c port/race/*.c port/track/*.c "
+                          "port/world/*.c"));
 }
 
 static void check_heir(const char *path)
