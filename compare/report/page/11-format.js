@@ -1,5 +1,5 @@
 // Numbers and names as the page writes them.
-/* exported clampTo, formatCount, formatValue, formatWord, formatHex, spaced */
+/* exported clampTo, counted, formatCount, formatValue, formatWord, formatHex, spaced */
 
 /** @type {(value: number, low: number, high: number) => number} */
 const clampTo = (value, low, high) => Math.max(low, Math.min(high, value));
