@@ -1,13 +1,12 @@
-/* A ghost's run. The first piece is stored as it is, and each later one is packed. */
+/* A ghost's run. The pieces are its header up to the two counts, its checksums and its steps. */
 #include "compare/ghost/run.h"
 #include "tests/parsers/targets/target.h"
 #include "tests/support/testing.h"
 
-#include <stdlib.h>
 #include <zlib.h>
 
 enum {
-    HEADER_BYTES = 176
+    COUNTS_AT = 168
 };
 
 static const ghost_stage *stage(void)
@@ -15,7 +14,7 @@ static const ghost_stage *stage(void)
     static ghost_stage *loaded;
     if (!loaded) {
         problem why;
-        loaded = ghost_stage_load_in_game(FIXTURE_FOLDER "short.race", NULL, &why);
+        loaded = ghost_stage_load_in_game("tests/parsers/targets/ghost.race", NULL, &why);
         assert_ok(loaded, why);
     }
     return loaded;
@@ -29,7 +28,9 @@ static void seed(void)
     buffer file = ghost_run_encode(&run);
     buffer pieces = {0};
     start_piece(&pieces);
-    buffer_add(&pieces, file.bytes, HEADER_BYTES + run.checksum_count * sizeof *run.checksums);
+    buffer_add(&pieces, file.bytes, COUNTS_AT);
+    start_piece(&pieces);
+    buffer_add(&pieces, run.checksums, run.checksum_count * sizeof *run.checksums);
     start_piece(&pieces);
     for (size_t i = 0; i < run.step_count; i++) {
         ghost_step_encode(&run.steps[i], buffer_extend(&pieces, GHOST_STEP_BYTES));
@@ -43,19 +44,25 @@ static void seed(void)
 static buffer frame(span input)
 {
     buffer file = {0};
-    span piece;
-    if (!next_piece(&input, &piece)) {
+    span header;
+    span checksums;
+    span steps;
+    if (!next_piece(&input, &header) || !next_piece(&input, &checksums) ||
+        !next_piece(&input, &steps)) {
         buffer_add(&file, input.bytes, input.size);
         return file;
     }
-    buffer_add(&file, piece.bytes, piece.size);
-    while (next_piece(&input, &piece)) {
-        const size_t start = file.size;
-        uLongf size = compressBound(piece.size);
-        uint8_t *packed = buffer_extend(&file, size);
-        assert_true(compress2(packed, &size, piece.bytes, piece.size, Z_BEST_SPEED) == Z_OK);
-        file.size = start + size;
+    buffer_add(&file, header.bytes, header.size);
+    if (header.size == COUNTS_AT) { /* a longer one has counts of its own */
+        buffer_add_u32(&file, (uint32_t)(steps.size / GHOST_STEP_BYTES));
+        buffer_add_u32(&file, (uint32_t)(checksums.size / sizeof(uint32_t)));
     }
+    buffer_add(&file, checksums.bytes, checksums.size);
+    const size_t start = file.size;
+    uLongf size = compressBound(steps.size);
+    uint8_t *packed = buffer_extend(&file, size);
+    assert_true(compress2(packed, &size, steps.bytes, steps.size, Z_BEST_SPEED) == Z_OK);
+    file.size = start + size;
     buffer_add_u32(&file, (uint32_t)crc32_z(0, file.bytes, file.size));
     return file;
 }
@@ -74,7 +81,6 @@ static bool parse(span input)
         ghost_result_free(&result);
         ghost_run_free(&run);
     }
-
     buffer_free(&file);
     return accepted;
 }
