@@ -1,5 +1,5 @@
-/* Turns a vehicle file's values into a car. The units are assumed (notes/inspect.md). Each value is
- * held to what the port can drive with at its longest step, given the values taken before it. */
+/* Turns a vehicle file's values into a car. The units are assumed (notes/game-files.md). Each value
+ * is held to what the port can drive with at its longest step, given the values taken before it. */
 #include "podphys/rules.h"
 #include "warnings.h"
 
