@@ -30,10 +30,11 @@ static inline pod_fixed low_word(double value)
 }
 
 /* Both ways round once, to the same double. The first is quicker, but only the second leaves a
- * compiler nothing to fuse, and an x86 cannot fuse without AVX. */
+ * compiler nothing to fuse. An x86 cannot fuse without AVX, unless link-time optimisation inlines
+ * this into code that has it, so a build must vouch that there is none. */
 static inline double product(pod_fixed a, pod_fixed b)
 {
-#if defined(__SSE2_MATH__) && !defined(__AVX__)
+#if defined(PODPHYS_NO_LTO) && defined(__SSE2_MATH__) && !defined(__AVX__)
     return (double)a * b;
 #else
     return (double)((int64_t)a * b);

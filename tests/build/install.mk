@@ -41,7 +41,7 @@ test-install: deps ## install from the tarball, the .deb and a clone, and use ea
 
 # The tests reach into $(BUILD)/libpodphys.a. The installed libraries show only POD_API names.
 $(PACKAGE)/obj/%.o: %.c $(BUILD)/settings/compile
-	$(call show,CC)$(CC) $(PORT_FLAGS) -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -fno-lto \
+	$(call show,CC)$(CC) $(PORT_FLAGS) -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) $(PORT_NO_LTO) \
 	    -MMD -MP -c -o $@ $<
 
 $(PACKAGE)/podphys.o: $(PUBLIC_OBJECTS) $(BUILD)/settings/sources

@@ -3,7 +3,7 @@
 source tests/support/testing.sh
 
 build=${PODCHECK_BUILD:-build}
-flags=(-std=c11 -ffp-contract=off -pipe -I"$PWD" -I"$PWD/port/include")
+flags=(-std=c11 -ffp-contract=off -DPODPHYS_NO_LTO -pipe -I"$PWD" -I"$PWD/port/include")
 # The race reader comes from the build folder, so linking takes that build's own flags.
 read -ra link_flags <<<"${CFLAGS:-} ${LDFLAGS:-} $(pkg-config --libs inih) -lm"
 
