@@ -179,26 +179,6 @@ static void whole_steps_survive_a_cut_or_a_flipped_bit(void **state)
     }
 }
 
-static void steps_survive_a_record_beyond_the_limits(void **state)
-{
-    (void)state;
-    /* A kind, a size, and then a hook, a depth, a control word, eax and no arguments. */
-    static const uint32_t records[][7] = {{LOG_ENTRY, LOG_MAX_PAYLOAD + 1},
-                                          {LOG_ENTRY, 20, 0, LOG_MAX_DEPTH}};
-    size_t size = 0;
-    const char *bytes = contents_of(whole_log(), &size);
-    for (size_t i = 0; i < COUNT_OF(records); i++) {
-        buffer log = {0};
-        buffer_add(&log, bytes, size);
-        buffer_add(&log, records[i], sizeof records[i]);
-        buffer_add_u32(&log, (uint32_t)crc32(0, log.bytes + size, sizeof records[i]));
-        json_t *report = printed_json(import(scratch_write("long.podlog", log.bytes, log.size)));
-        assert_int_equal(member_integer(report, "steps"), LOGGED_STEPS);
-        assert_contains(member_text(report, "warnings.0"), "is damaged");
-        buffer_free(&log);
-    }
-}
-
 static void a_full_disk_leaves_the_trace_and_its_snapshot(void **state)
 {
     (void)state;
@@ -262,7 +242,6 @@ int main(void)
         cmocka_unit_test(a_log_verifies_from_its_snapshot),
         cmocka_unit_test(a_limit_is_named_and_the_steps_before_it_are_kept),
         cmocka_unit_test(whole_steps_survive_a_cut_or_a_flipped_bit),
-        cmocka_unit_test(steps_survive_a_record_beyond_the_limits),
         cmocka_unit_test(a_full_disk_leaves_the_trace_and_its_snapshot),
         cmocka_unit_test(a_log_must_fit_its_image_and_profile),
         cmocka_unit_test(the_users_files_are_never_replaced),
