@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -138,7 +139,7 @@ static bool extend_trace(saved_call *kept, const char *path, const trace_header 
     }
     uint32_t routine = 0;
     while (routine < header.routine_count &&
-           strcmp(header.routines[routine].name, kept->routine.name) != 0) {
+           strcasecmp(header.routines[routine].name, kept->routine.name) != 0) {
         routine++;
     }
     if (routine < header.routine_count &&

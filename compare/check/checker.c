@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     STRAYS_AT_ONCE = 256
@@ -54,7 +55,7 @@ void checker_open(checker *work)
     work->tallies = allocate(routine_count, sizeof(routine_tally *));
     for (uint32_t i = 0; i < routine_count && work->options->calls; i++) {
         const char *name = program_routine(source, i)->name;
-        if (work->options->served == NULL || strcmp(name, "step") != 0) {
+        if (work->options->served == NULL || strcasecmp(name, "step") != 0) {
             work->tallies[i] = outcome_routine(work->found, name);
         }
     }

@@ -4,6 +4,7 @@
 #include "compare/fuzz/shrink.h"
 
 #include <string.h>
+#include <strings.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <time.h>
@@ -173,7 +174,7 @@ static void try_mutant(worker *self, fuzz_case *parent, uint32_t *parent_path)
     for (uint32_t i = 0; i < moves; i++) {
         mutate(&with, &tried);
     }
-    if (strcmp(self->work->in->name, "step") == 0 && rng_below(dice, 8) == 0) {
+    if (strcasecmp(self->work->in->name, "step") == 0 && rng_below(dice, 8) == 0) {
         tried.steps = 2 + rng_below(dice, CASE_MAX_STEPS - 1);
     }
     if (!try_case(self, &tried, false) || tried.steps > 1) {

@@ -43,6 +43,24 @@ bool path_has_extension(const char *path, const char *extension)
     return strcasecmp(extension_of(path), extension) == 0;
 }
 
+/* Lowers ASCII, and the accented letters of Latin-1, which in UTF-8 follow the byte 0xC3. */
+static uint8_t lower_byte(const char *name, size_t at)
+{
+    const uint8_t byte = (uint8_t)name[at];
+    const bool is_accented =
+        at > 0 && name[at - 1] == '\xC3' && byte >= 0x80 && byte <= 0x9E && byte != 0x97;
+    return is_accented || (byte >= 'A' && byte <= 'Z') ? (uint8_t)(byte + 0x20) : byte;
+}
+
+static bool same_but_for_case(const char *a, const char *b)
+{
+    size_t at = 0;
+    while (a[at] != '\0' && lower_byte(a, at) == lower_byte(b, at)) {
+        at++;
+    }
+    return a[at] == '\0' && b[at] == '\0';
+}
+
 /* Respells the last name in `path`, if exactly one file differs from it only in letter case. */
 static void match_letter_case(char *path)
 {
@@ -59,7 +77,7 @@ static void match_letter_case(char *path)
     struct dirent match = {0};
     size_t matches = 0;
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
-        if (strcasecmp(entry->d_name, name) == 0) {
+        if (same_but_for_case(entry->d_name, name)) {
             memcpy(match.d_name, entry->d_name, strlen(name));
             matches++;
         }

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 struct program {
     profile parsed;
@@ -234,7 +235,7 @@ uint32_t program_routine_address(const program *opened, uint32_t routine)
 uint32_t program_find_routine(const program *opened, const char *name)
 {
     for (uint32_t i = 0; i < opened->parsed.routine_count; i++) {
-        if (strcmp(opened->parsed.routines[i].declared.name, name) == 0) {
+        if (strcasecmp(opened->parsed.routines[i].declared.name, name) == 0) {
             return i;
         }
     }

@@ -13,8 +13,7 @@ static const char *skip_spaces(const char *text)
     return text + strspn(text, " \t");
 }
 
-/* Ghidra and IDA name what they don't know by its address. */
-static bool parse_automatic_name(const char *name, uint32_t *address)
+bool address_from_automatic_name(const char *name, uint32_t *address)
 {
     static const char *const prefixes[] = {"FUN_", "DAT_", "_DAT_", "LAB_",  "PTR_",  "sub_",
                                            "loc_", "off_", "unk_",  "byte_", "word_", "dword_"};
@@ -41,7 +40,7 @@ static bool parse_name(const char *name, const symbol_table *symbols, uint32_t *
     if (!symbols) {
         return fail(why, "'%s' is not an offset, such as 0x94", name);
     }
-    if (!parse_automatic_name(name, value)) {
+    if (!address_from_automatic_name(name, value)) {
         return symbols_find(symbols, name, value, why);
     }
     const symbol *listed = symbols_named(symbols, name); /* word_facade may be a real name */

@@ -23,4 +23,7 @@ bool address_parse(const char *text, const symbol_table *symbols, address_path *
 bool address_follow(const address_path *path, const machine *guest, uint32_t origin,
                     uint32_t *address, problem *why);
 
+/* Ghidra and IDA name what they don't know by its address, as in FUN_004d4e5f. */
+bool address_from_automatic_name(const char *name, uint32_t *address);
+
 #endif

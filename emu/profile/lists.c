@@ -5,6 +5,7 @@
 #include "emu/profile/reader.h"
 
 #include <string.h>
+#include <strings.h>
 
 typedef bool entry_function(const section_reader *in, const ini_entry *entry);
 
@@ -51,7 +52,7 @@ static const profile_routine *find_routine(const profile *parsed, const char *na
 {
     suggestion nearest = {.typed = name};
     for (size_t i = 0; i < parsed->routine_count; i++) {
-        if (strcmp(parsed->routines[i].declared.name, name) == 0) {
+        if (strcasecmp(parsed->routines[i].declared.name, name) == 0) {
             return &parsed->routines[i];
         }
         suggestion_offer(&nearest, parsed->routines[i].declared.name);
@@ -63,16 +64,27 @@ static const profile_routine *find_routine(const profile *parsed, const char *na
 
 static bool add_counter(const section_reader *in, const ini_entry *entry)
 {
-    static const char calls_of[] = "calls of ";
     profile_counter *counter = APPEND(in->parsed->counters, in->parsed->counter_count);
     *counter = (profile_counter){.name = entry->key, .line = entry->line};
-    if (strncmp(entry->value, calls_of, strlen(calls_of)) != 0) {
+    const char *routine = strpbrk(entry->value, " \t") ? cut_at_word(entry->value, "of") : NULL;
+    if (!routine) {
         counter->field_name = entry->value;
         return check_name(entry->value, in->why);
     }
-    counter->routine =
-        find_routine(in->parsed, text_trim(entry->value + strlen(calls_of)), in->why);
+    if (strcasecmp(text_trim(entry->value), "calls") != 0) {
+        return fail(in->why, "expected a field's name, or 'calls of ROUTINE'");
+    }
+    counter->routine = find_routine(in->parsed, routine, in->why);
     return counter->routine != NULL;
+}
+
+/* A comma is a decimal one unless it groups the digits of a whole number. */
+static bool has_fraction(const char *text)
+{
+    int64_t whole = 0;
+    problem not_whole;
+    return strchr(text, '.') ||
+           (strchr(text, ',') && !parse_integer(text, INT64_MIN, INT64_MAX, &whole, &not_whole));
 }
 
 static bool add_constant(const section_reader *in, const ini_entry *entry)
@@ -82,11 +94,12 @@ static bool add_constant(const section_reader *in, const ini_entry *entry)
     if (entry->value[0] == '[') {
         return address_parse(entry->value, in->symbols, &constant->value, in->why);
     }
-    if (!strchr(entry->value, '.')) {
-        return parse_word(entry->value, &constant->value.offsets[0], in->why);
+    uint32_t *word = &constant->value.offsets[0];
+    if (!has_fraction(entry->value)) {
+        return parse_word(entry->value, word, in->why);
     }
     static const field fixed = {.unit = UNIT_FIXED};
-    return word_from_text(&fixed, entry->value, &constant->value.offsets[0], in->why);
+    return word_from_text(&fixed, entry->value, word, in->why);
 }
 
 bool read_symbols(const section_reader *in)

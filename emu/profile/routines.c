@@ -64,9 +64,9 @@ static bool take_signature(const section_reader *in, signature *declared)
     if (!signature_parse(entry->value, declared, in->why)) {
         return blame_entry(in, entry);
     }
-    if (strcmp(declared->name, name) != 0) {
+    if (strcasecmp(declared->name, name) != 0) {
         problem_set(in->why, "it names '%s', but the section is for '%s'", declared->name, name);
-    } else if (strcmp(name, "step") == 0 && declared->parameter_count > 0) {
+    } else if (strcasecmp(name, "step") == 0 && declared->parameter_count > 0) {
         problem_set(in->why, "the step takes no arguments");
     } else {
         return true;

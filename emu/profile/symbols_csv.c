@@ -1,5 +1,6 @@
 /* Ghidra's Symbol Table and Functions windows, exported as CSV, perhaps through a spreadsheet. */
 #include "emu/base/text.h"
+#include "emu/profile/address.h"
 #include "emu/profile/symbols_readers.h"
 
 #include <ctype.h>
@@ -103,7 +104,8 @@ static bool read_row(symbol_table *table, char *line, columns layout, problem *w
         *end = '\0';
     }
     uint32_t address = 0;
-    if (symbols_parse_hex(digits, FEWEST_DIGITS, &address)) {
+    if (symbols_parse_hex(digits, FEWEST_DIGITS, &address) ||
+        address_from_automatic_name(location, &address)) {
         symbols_add(table, split.cells[layout.name], address);
         return true;
     }

@@ -97,6 +97,8 @@ static void assert_profile_reads(const char *path)
     assert_int_equal(parsed.routines[0].address, 0x4D4E5F);
     assert_true(parsed.routines[0].touches_arguments);
     assert_int_equal(parsed.constants[0].value.offsets[0], 2000000);
+    assert_int_equal(parsed.constants[1].value.offsets[0], 0x4000);
+    assert_ptr_equal(parsed.counters[0].routine, &parsed.routines[0]);
     profile_free(&parsed);
     symbols_free(&symbols);
 }
@@ -111,7 +113,7 @@ static void a_profile_means_the_same(void **unused)
             "[image]\nfile = a.exe\n[record car]\nbase = cars\nstride = 0x80\ncount = 2\n"
             "throttle = fed fixed\n[routine move]\naddress = %s\n"
             "signature = fixed move(car moved)\ntouches = arguments\n"
-            "[constants]\nhealth = 2,000,000\n",
+            "[counters]\nmoves = calls of move\n[constants]\nhealth = 2,000,000\nbounce = 0,25\n",
             addresses[i / COUNT_OF(habits)]);
         assert_profile_reads(saved("a.ini", keep_until_exit(text), &habits[i % COUNT_OF(habits)]));
     }
@@ -120,7 +122,7 @@ static void a_profile_means_the_same(void **unused)
 static void a_path_may_be_typed_as_on_windows(void **unused)
 {
     (void)unused;
-    const char *path = toy_profile("file = toy.exe", "file = \"Jeux d'été\\TOY.EXE\" ; mine");
+    const char *path = toy_profile("file = toy.exe", "file = \"JEUX D'ÉTÉ\\TOY.EXE\" ; mine");
     size_t size = 0;
     const char *image = contents_of(scratch_path("toy.exe"), &size);
     scratch_write("Jeux d'été/toy.exe", image, size);
@@ -131,10 +133,22 @@ static void a_path_may_be_typed_as_on_windows(void **unused)
     program_close(toy);
 }
 
+static void a_routine_is_found_in_any_letter_case(void **unused)
+{
+    (void)unused;
+    problem why;
+    const program_def def = {.profile_path = toy_profile("[routine step]", "[routine Step]")};
+    program *toy = program_open(&def, &why);
+    assert_ok(toy, why);
+    assert_int_not_equal(program_find_routine(toy, "step"), NO_ROUTINE);
+    program_close(toy);
+}
+
 static void a_symbol_list_means_the_same(void **unused)
 {
     (void)unused;
-    static const char list[] = "Name,Location\n\"box_test\",004d4e5f\nb,0x4D4E5F\nc,004D4E5Fh\n";
+    static const char list[] = "Name,Location\n\"box_test\",004d4e5f\nb,0x4D4E5F\nc,004D4E5Fh\n"
+                               "d,FUN_004d4e5f\n";
     for (size_t i = 0; i < COUNT_OF(habits); i++) {
         if (strchr(habits[i].line_end, ';')) {
             continue; /* CSV has no comments */
@@ -143,9 +157,9 @@ static void a_symbol_list_means_the_same(void **unused)
         symbol_table table = {0};
         assert_ok(symbols_add_list(&table, saved("a.csv", list, &habits[i]), NULL, &why), why);
         symbols_sort(&table);
-        assert_int_equal(table.count, 3);
-        for (const char *const *name = (const char *const[]){"Box_Test", "b", "c", NULL}; *name;
-             name++) {
+        assert_int_equal(table.count, 4);
+        for (const char *const *name = (const char *const[]){"Box_Test", "b", "c", "d", NULL};
+             *name; name++) {
             uint32_t address = 0;
             assert_ok(symbols_find(&table, *name, &address, &why), why);
             assert_int_equal(address, 0x4D4E5F);
@@ -221,6 +235,7 @@ int main(void)
         cmocka_unit_test(a_race_means_the_same),
         cmocka_unit_test(a_profile_means_the_same),
         cmocka_unit_test(a_path_may_be_typed_as_on_windows),
+        cmocka_unit_test(a_routine_is_found_in_any_letter_case),
         cmocka_unit_test(a_symbol_list_means_the_same),
         cmocka_unit_test(a_name_is_never_guessed),
         cmocka_unit_test(nothing_in_a_race_is_dropped),
