@@ -5,6 +5,7 @@ source tests/wine/wine.sh
 export LC_ALL=C
 
 ROUNDS=2
+SHORT_TURNS=10 # in a round, for the two that take under a second and so vary the most
 json_file=${1:-}
 usual=$scratch/usual.podtrace
 long=$scratch/long.podtrace
@@ -32,9 +33,7 @@ time_alone() {
     keep "$1" "$seconds"
 }
 
-# Wine's services start with the first run, and would slow it down.
 time_native() {
-    play standin
     play standin
     assert_equal "$(sed -n 's/^steps //p' "$scratch/standin.out")" "$steps"
     keep native "$(awk '$1 == "milliseconds" { print $2 / 1000 }' "$scratch/standin.out")"
@@ -50,7 +49,7 @@ record_races() {
 }
 
 measure() {
-    local round has_wine=yes
+    local round turn has_wine=yes
     if ! (play standin) 2>/dev/null; then
         has_wine=
         echo "32-bit Wine is missing or does not run, so port_vs_native is left out." \
@@ -63,8 +62,10 @@ measure() {
         time_verify both "$usual" -j 1
         time_verify long "$long" -j 1
         time_verify long_two_jobs "$long" -j 2
-        time_alone port "$long"
-        [[ -z $has_wine ]] || time_native
+        for ((turn = 0; turn < SHORT_TURNS; turn++)); do
+            time_alone port "$long"
+            [[ -z $has_wine ]] || time_native
+        done
     done
     best[gzip]=$(alone words "$usual" | gzip -9 | wc -c)
     best[trace]=$(wc -c <"$usual")
