@@ -79,12 +79,20 @@ static bool add_counter(const section_reader *in, const ini_entry *entry)
 }
 
 /* A comma is a decimal one unless it groups the digits of a whole number. */
-static bool has_fraction(const char *text)
+static bool parse_constant(const char *text, uint32_t *word, problem *why)
 {
+    static const field fixed = {.unit = UNIT_FIXED};
+    const char *comma = strchr(text, ',');
     int64_t whole = 0;
-    problem not_whole;
-    return strchr(text, '.') ||
-           (strchr(text, ',') && !parse_integer(text, INT64_MIN, INT64_MAX, &whole, &not_whole));
+    const bool is_grouped = comma && parse_integer(text, INT64_MIN, INT64_MAX, &whole, why);
+    if (is_grouped && comma == strrchr(text, ',')) {
+        return fail(why,
+                    "'%s' could be a raw word or a 16.16 number. Leave out the comma, or write a "
+                    "point",
+                    text);
+    }
+    const bool has_fraction = strchr(text, '.') || (comma && !is_grouped);
+    return has_fraction ? word_from_text(&fixed, text, word, why) : parse_word(text, word, why);
 }
 
 static bool add_constant(const section_reader *in, const ini_entry *entry)
@@ -94,12 +102,7 @@ static bool add_constant(const section_reader *in, const ini_entry *entry)
     if (entry->value[0] == '[') {
         return address_parse(entry->value, in->symbols, &constant->value, in->why);
     }
-    uint32_t *word = &constant->value.offsets[0];
-    if (!has_fraction(entry->value)) {
-        return parse_word(entry->value, word, in->why);
-    }
-    static const field fixed = {.unit = UNIT_FIXED};
-    return word_from_text(&fixed, entry->value, word, in->why);
+    return parse_constant(entry->value, &constant->value.offsets[0], in->why);
 }
 
 bool read_symbols(const section_reader *in)

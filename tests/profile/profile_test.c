@@ -15,6 +15,8 @@ typedef struct {
 } mistake;
 
 static const mistake MISTAKES[] = {
+    {"[globals]", "[constants]\nbounce = 1,250\n[globals]", "bounce",
+     "a raw word or a 16.16 number"},
     {"[globals]", "[globls]", "[globls]", "Did you mean 'globals'?"},
     {"name = toy", "format = 2\nnew = 1\n[new]", "format", "newer podcheck"},
     {"name = toy", "nmae = toy", "nmae", "Did you mean 'name'?"},
