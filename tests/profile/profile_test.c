@@ -15,8 +15,6 @@ typedef struct {
 } mistake;
 
 static const mistake MISTAKES[] = {
-    {"[globals]", "[constants]\nbounce = 1,250\n[globals]", "bounce",
-     "a raw word or a 16.16 number"},
     {"[globals]", "[globls]", "[globls]", "Did you mean 'globals'?"},
     {"name = toy", "format = 2\nnew = 1\n[new]", "format", "newer podcheck"},
     {"name = toy", "nmae = toy", "nmae", "Did you mean 'name'?"},
@@ -52,6 +50,7 @@ static const mistake MISTAKES[] = {
     {"!PlayContact", "!PlayContct", "PlayContct", "Did you mean 'PlayContact'?"},
     {"[scratch]", "[stub PlayContact]\n[scratch]", "[stub PlayContact]", "stub 'sound' already"},
     {"result = 41", "result = maloc", "maloc", "Did you mean 'malloc'?"},
+    {"bounce = -0.25", "bounce = 1,250", "1,250", "a raw word or a 16.16 number"},
     {"4 at work", "work", "work = work", "SIZE at ADDRESS"},
     {"steps = steps", "steps = stepz", "stepz", "Did you mean 'steps'?"},
     {"calls of move", "calls of moev", "moev", "Did you mean 'move'?"},
