@@ -1,41 +1,54 @@
 /* A trace. A piece is a chunk's kind, its count of items, and its contents, unpacked. A piece of
- * the index's kind is laid over the index with XOR. */
+ * the index's kind is laid over the index with XOR. A header's count picks a model, and its
+ * contents are edits to that model's header. */
 #include "compare/trace/trace.h"
 
 #include "compare/trace/index.h"
 #include "emu/base/bytes.h"
-#include "tests/parsers/targets/target.h"
+#include "tests/parsers/targets/json_edits.h"
 #include "tests/support/testing.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void add_unpacked(const char *path)
+enum {
+    MODEL_COUNT = 4
+};
+
+/* A sound trace, taken apart. */
+typedef struct {
+    char *header;
+    buffer pieces; /* the other chunks */
+} model;
+
+static model take_apart(const char *path)
 {
     problem why;
     chunk_source source;
     trace_index index = {0};
-    buffer seed = {0};
+    model made = {0};
     buffer contents = {0};
     assert_ok(chunk_source_open(&source, path, &why) && index_read(&source, &index, &why), why);
-    for (uint32_t kind = CHUNK_HEADER; kind < CHUNK_INDEX; kind++) {
+    assert_ok(chunk_read(&source, &index.of[CHUNK_HEADER].chunks[0].place, &contents, &why), why);
+    made.header = format_text("%.*s", (int)contents.size, (const char *)contents.bytes);
+    for (uint32_t kind = CHUNK_HEADER + 1; kind < CHUNK_INDEX; kind++) {
         for (size_t i = 0; i < index.of[kind].count; i++) {
             const listed_chunk *chunk = &index.of[kind].chunks[i];
             assert_ok(chunk_read(&source, &chunk->place, &contents, &why), why);
-            start_piece(&seed);
-            buffer_add_u32(&seed, kind);
-            buffer_add_u32(&seed, chunk->count);
-            buffer_add(&seed, contents.bytes, kind == CHUNK_LEVEL ? 8 : contents.size);
+            start_piece(&made.pieces);
+            buffer_add_u32(&made.pieces, kind);
+            buffer_add_u32(&made.pieces, chunk->count);
+            buffer_add(&made.pieces, contents.bytes, kind == CHUNK_LEVEL ? 8 : contents.size);
         }
     }
-    add_seed(&seed);
     buffer_free(&contents);
     index_free(&index);
     chunk_source_close(&source);
+    return made;
 }
 
 /* A bundled trace's header and first steps, with few fields, since a whole one is slow to parse. */
-static void add_small_trace(void)
+static void write_small_trace(const char *path)
 {
     enum {
         FIELD_STRIDE = 40,
@@ -51,7 +64,6 @@ static void add_small_trace(void)
     for (uint32_t i = 0; i < all.global_count + all.car_field_count; i += FIELD_STRIDE) {
         assert_ok(layout_add(&header.words, &all.fields[i], &why), why);
     }
-    const char *path = as_file("", 0);
     trace_writer *writer = trace_create(path, &header, &why);
     assert_ok(writer, why);
     for (uint64_t i = 0; i < STEPS; i++) {
@@ -61,18 +73,56 @@ static void add_small_trace(void)
                   why);
     }
     assert_ok(trace_finish(writer, &why), why);
-    add_unpacked(path);
-    add_seed_files(path);
     layout_free(&header.words);
     trace_close(reader);
 }
 
+static const model *model_at(uint32_t number)
+{
+    static model models[MODEL_COUNT];
+    if (!models[0].header) {
+        char *small = format_text("%s.podtrace", as_file("", 0));
+        write_small_trace(small);
+        models[0] = take_apart(small);
+        remove(small);
+        free(small);
+        models[1] = take_apart(FIXTURE_FOLDER "calls.podtrace");
+        models[2] = take_apart("traces/cases/damage-limits.podtrace");
+        models[3] = take_apart("traces/cases/track-edges.podtrace");
+    }
+    return &models[number % MODEL_COUNT];
+}
+
+/* Each model as it is, and with one edit to its header. */
 static void seed(void)
 {
-    add_small_trace();
-    add_unpacked(FIXTURE_FOLDER "calls.podtrace");
-    add_unpacked("traces/cases/damage-limits.podtrace");
-    add_unpacked("traces/cases/track-edges.podtrace");
+    static const uint32_t edit[] = {1, 2, 3};
+    for (uint32_t i = 0; i < 2 * MODEL_COUNT; i++) {
+        buffer pieces = {0};
+        start_piece(&pieces);
+        buffer_add_u32(&pieces, CHUNK_HEADER);
+        buffer_add_u32(&pieces, i);
+        buffer_add(&pieces, edit, i < MODEL_COUNT ? 0 : sizeof edit);
+        buffer_add(&pieces, model_at(i)->pieces.bytes, model_at(i)->pieces.size);
+        add_seed(&pieces);
+    }
+    add_seed_files(FIXTURE_FOLDER "calls.podtrace");
+}
+
+static void write_chunk(chunk_sink *sink, chunk_kind kind, uint32_t count, span contents,
+                        buffer *index)
+{
+    problem why;
+    char *header = kind == CHUNK_HEADER ? edit_json(model_at(count)->header, contents) : NULL;
+    if (header) {
+        contents = (span){(const uint8_t *)header, strlen(header)};
+    }
+    buffer_add(index, chunk_tag(kind), TAG_SIZE);
+    buffer_add_u32(index, header ? 0 : count);
+    buffer_add_u32(index, (uint32_t)sink->offset);
+    buffer_add_u32(index, 0);
+    chunk_write(sink, kind, contents.bytes, contents.size, &why);
+    free(header);
 }
 
 static void write_chunks(span input, chunk_sink *sink)
@@ -89,11 +139,7 @@ static void write_chunks(span input, chunk_sink *sink)
             }
             continue;
         }
-        buffer_add(&index, chunk_tag(kind), TAG_SIZE);
-        buffer_add_u32(&index, count);
-        buffer_add_u32(&index, (uint32_t)sink->offset);
-        buffer_add_u32(&index, 0);
-        chunk_write(sink, kind, piece.bytes, piece.size, &why);
+        write_chunk(sink, kind, count, piece, &index);
     }
     uint8_t tail[8] = {0};
     store_u32(tail, (uint32_t)sink->offset);
