@@ -11,7 +11,10 @@ PORT_FLAGS := $(LANGUAGE) -Iport/include -fPIC -fno-semantic-interposition
 HARNESS_FLAGS := $(LANGUAGE) -D_GNU_SOURCE -I. -Iport/include -Icompare/include $(LIBRARY_CFLAGS)
 # After CFLAGS, so that it holds. port/maths/vector.h says why.
 PORT_NO_LTO := -fno-lto -DPODPHYS_NO_LTO
-source_flags = $(if $(filter port/%,$<),$(PORT_FLAGS),$(HARNESS_FLAGS))
+# Only these see Unicorn's headers, so a change of Unicorn rebuilds little.
+UNICORN_USERS := emu/machine/% tests/bench/%
+source_flags = $(if $(filter port/%,$<),$(PORT_FLAGS),$(HARNESS_FLAGS)) \
+    $(if $(filter $(UNICORN_USERS),$<),$(UNICORN_CFLAGS))
 
 FILES := $(sort $(shell find $(wildcard port emu compare tests) -name node_modules -prune -o \
                         -type f -not -name '.*' -print))
@@ -57,6 +60,9 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/settings/compile
 	$(call show,CC)$(CC) $(source_flags) $(CPPFLAGS) $(CFLAGS) \
 	    $(if $(filter port/%,$<),$(PORT_NO_LTO)) -MMD -MP -c -o $@ $<
 
+$(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(UNICORN_USERS),$(SOURCES))): $(BUILD)/settings/unicorn
+
+$(eval $(call setting,unicorn,UNICORN_CFLAGS))
 $(eval $(call setting,compile,CC PORT_FLAGS PORT_NO_LTO HARNESS_FLAGS CPPFLAGS CFLAGS))
 $(eval $(call setting,link,LDFLAGS LIBRARIES))
 $(eval $(call setting,sources,SOURCES))

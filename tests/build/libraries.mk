@@ -5,19 +5,21 @@ UNICORN_PREFIX ?= build/unicorn
 export INSTALL_DEPS PKG_CONFIG UNICORN UNICORN_PREFIX
 
 PACKAGES := capstone zlib inih jansson libmd libdw
+package_flags = $(shell $(PKG_CONFIG) $(1) 2>/dev/null)
+header_flags = $(patsubst -I%,-isystem %,$(call package_flags,--cflags $(1)))
 
 # Unicorn 2.0.1 and 2.1 share a SONAME, so the private copy is linked statically.
 PRIVATE_UNICORN := $(if $(filter system,$(UNICORN)),,$(wildcard $(UNICORN_PREFIX)/lib/libunicorn.a))
 ifeq ($(PRIVATE_UNICORN),)
-PACKAGES += unicorn
+UNICORN_CFLAGS := $(call header_flags,unicorn)
+UNICORN_LINK := $(call package_flags,--libs unicorn)
 else
+UNICORN_CFLAGS := -isystem $(UNICORN_PREFIX)/include
 # GNU ld 2.40 "relaxes" a push through the GOT in that archive into a call, which never returns.
 UNICORN_LINK := -fuse-ld=lld $(PRIVATE_UNICORN)
 endif
 
-package_flags = $(shell $(PKG_CONFIG) $(1) 2>/dev/null)
-LIBRARY_CFLAGS := $(if $(PRIVATE_UNICORN),-isystem $(UNICORN_PREFIX)/include) \
-    $(patsubst -I%,-isystem %,$(call package_flags,--cflags $(PACKAGES)))
+LIBRARY_CFLAGS := $(call header_flags,$(PACKAGES))
 LIBRARIES := $(UNICORN_LINK) $(call package_flags,--libs $(PACKAGES)) -pthread -lm -ldl
 
 # A goal that installs nothing stops here, and not at a compiler's error.

@@ -47,5 +47,5 @@ $(BUILD)/lint/%.code: % .clang-tidy tests/build/boundaries.sh $(BUILD)/settings/
 	$(Q)clang-tidy --quiet $< -- $(lint_flags) $(ANALYZER_BUDGET) -fno-caret-diagnostics
 	$(Q)touch $@
 
-$(eval $(call setting,lint,PORT_FLAGS HARNESS_FLAGS STANDIN_CFLAGS ANALYZER_BUDGET))
+$(eval $(call setting,lint,PORT_FLAGS HARNESS_FLAGS UNICORN_CFLAGS STANDIN_CFLAGS ANALYZER_BUDGET))
 -include $(CODE_STAMPS:=.d)

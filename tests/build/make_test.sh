@@ -28,7 +28,18 @@ rm port/two.c
 expect 0 tiny_make build/libpodphys.a "CFLAGS=-DNAME='\"a, b\"'"
 assert_equal "$(ar t build/libpodphys.a)" one.o
 
-# So is what the tools for Windows make, when one of them is changed.
+# Another Unicorn rebuilds the machine, and nothing that cannot see its headers.
+mkdir -p emu/machine private/lib
+echo 'int machine;' >emu/machine/machine.c
+echo 'int other;' >emu/other.c
+touch private/lib/libunicorn.a
+expect 0 tiny_make build/libemu.a UNICORN_PREFIX=private
+find . -type f -exec touch -d '1 minute ago' {} +
+expect 0 tiny_make build/libemu.a UNICORN_PREFIX=private UNICORN=system
+assert_contains "$output" machine.o
+assert_lacks "$output" other.o
+
+# What the tools for Windows make is built again when one of them is changed.
 mkdir -p emu/instrument
 cp "$OLDPWD"/emu/standin/standin.mk emu/standin/
 cp "$OLDPWD"/emu/instrument/logger.mk emu/instrument/

@@ -1,7 +1,7 @@
 # Builds and runs the tests. TESTS=PATH keeps those whose path starts so.
 
 TESTS ?= tests/
-SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(filter tests/%_test.c,$(FILES)))
 TEST_PORTS := $(patsubst %.c,$(BUILD)/%.so,$(filter tests/%_port.c,$(FILES)))
