@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* NOLINTBEGIN(readability-identifier-naming, readability-non-const-parameter) */
+/* NOLINTBEGIN(readability-non-const-parameter) */
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigned seed);
@@ -83,4 +83,4 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t most, unsigne
     const bool nudged = rng_below(&random, 3) == 0 && nudge_count(bytes, size, &random);
     return nudged ? size : LLVMFuzzerMutate(bytes, size, most);
 }
-/* NOLINTEND(readability-identifier-naming, readability-non-const-parameter) */
+/* NOLINTEND(readability-non-const-parameter) */
