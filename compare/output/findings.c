@@ -116,7 +116,6 @@ static void print_divergences(FILE *out, const outcome *found)
 {
     const divergence *first = outcome_first_divergence(found);
     const divergence *call = &found->in_calls;
-    fputc('\n', out);
     if (first == call) {
         fprintf(out, "  In %s:\n", call->call);
     }
@@ -136,7 +135,7 @@ static void print_divergences(FILE *out, const outcome *found)
 
 static void print_gaps(FILE *out, const outcome *found)
 {
-    fprintf(out, "\n  Not accounted for:\n");
+    fprintf(out, "  Not accounted for:\n");
     for (uint64_t i = 0; i < found->gap_count && i < OUTCOME_MAX_GAPS; i++) {
         fprintf(out, "    %s\n", found->gaps[i]);
     }
@@ -145,8 +144,12 @@ static void print_gaps(FILE *out, const outcome *found)
 
 void print_findings(FILE *out, const results *all, const outcome *found)
 {
+    const bool diverged = outcome_first_divergence(found) != NULL;
     print_headline(out, all, found);
-    if (outcome_first_divergence(found) != NULL) {
+    if (diverged || found->stop.text[0] != '\0' || found->gap_count > 0) {
+        fputc('\n', out);
+    }
+    if (diverged) {
         print_divergences(out, found);
     }
     print_troubles(out, found);
@@ -155,7 +158,7 @@ void print_findings(FILE *out, const results *all, const outcome *found)
 void print_troubles(FILE *out, const outcome *found)
 {
     if (found->stop.text[0] != '\0') {
-        fprintf(out, "\n  %s\n\n", found->stop.text);
+        fprintf(out, "  %s\n\n", found->stop.text);
     }
     if (found->gap_count > 0) {
         print_gaps(out, found);

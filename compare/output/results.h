@@ -27,7 +27,7 @@ void print_headline(FILE *out, const results *all, const outcome *found);
 /* The words that differ, in a table. */
 void print_divergence(FILE *out, const divergence *found);
 
-/* Why the check stopped, and what is not accounted for. */
+/* Why the check stopped, and what is not accounted for. A blank line follows each. */
 void print_troubles(FILE *out, const outcome *found);
 
 /* The headline, and whatever went wrong. */

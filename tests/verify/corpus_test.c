@@ -42,7 +42,10 @@ static void bad_input_outranks_a_divergence_which_outranks_a_gap(void **state)
     assert_contains(result.out, "2 of 4 traces match");
     const char *profile = edited_profile("gap.ini", "\nspin = fixed", "\n");
     assert_status(verify_steps(shunt_trace(), "--profile", profile), 3);
-    assert_status(verify_steps(mixed_folder(), "--profile", profile), 1);
+    const run_result both = verify_steps(mixed_folder(), "--profile", profile);
+    assert_status(both, 1);
+    assert_contains(both.out, "\n\n  Not accounted for:");
+    assert_lacks(both.out, "\n\n\n");
 }
 
 static void shards_split_the_corpus(void **state)
